@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { DURATION_PATTERN } from './duration';
+import type { Problem } from './problem';
+
+export type ParamsOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+/** What every kind of component states about itself. Validation, editor help and the reference derive from it. */
+export interface Component<Shape extends z.ZodRawShape = z.ZodRawShape> {
+  /** Its name in a scenario's `type` key. */
+  type: string;
+  /** One sentence for hover and the reference. */
+  summary: string;
+  /** The paper that it comes from. */
+  reference?: string;
+  /** Each with `.describe()`, and a default wherever one is sensible. */
+  params: Shape;
+  /** Parameters that work, for snippets, docs and contract tests. */
+  example: Record<string, unknown>;
+  /** Mistakes that no single parameter shows. Paths are relative to the component. */
+  check?(params: ParamsOf<Shape>): Problem[];
+}
+
+/** A component as a scenario chose it: its type and its parsed parameters. */
+export interface Spec {
+  type: string;
+  [param: string]: unknown;
+}
+
+/**
+ * What a parameter refers to. The scenario layer checks names and converts durations and times to steps by role,
+ * so a component only ever sees valid names and numbers of steps.
+ */
+export type Role = 'steps' | 'moment' | 'arm' | 'metric' | 'file' | 'column';
+
+/** A number of steps, which a user may write as a duration. */
+export function steps(min = 1): z.ZodNumber {
+  return z.number().int().min(min).meta({ role: 'steps' });
+}
+
+/** A step, which a user may write as a duration from the start or, on real data, as a time. */
+export function moment(): z.ZodNumber {
+  return z.number().int().min(0).meta({ role: 'moment' });
+}
+
+export function armName(): z.ZodString {
+  return z.string().meta({ role: 'arm' });
+}
+
+export function metricName(): z.ZodString {
+  return z.string().meta({ role: 'metric' });
+}
+
+/** A path relative to the scenario file. */
+export function filePath(): z.ZodString {
+  return z.string().min(1).meta({ role: 'file' });
+}
+
+/** A column of a data file, numeric or not. Its source checks it; the role serves completion. */
+export function columnName(): z.ZodString {
+  return z.string().meta({ role: 'column' });
+}
+
+/** A span of wall-clock time, kept as text; see `parseDuration`. */
+export function duration(): z.ZodString {
+  return z.string().regex(DURATION_PATTERN, 'a duration such as 30s, 5m, 3h or 7d');
+}
+
+export function probability(): z.ZodNumber {
+  return z.number().min(0).max(1);
+}

@@ -1,0 +1,112 @@
+import tychei from 'seedrandom/lib/tychei';
+
+// Marsaglia and Tsang (2000), The ziggurat method for generating random variables: 128 layers of equal area.
+const LAYERS = 128;
+const TAIL_START = 3.442619855899;
+const LAYER_AREA = 9.91256303526217e-3;
+const bell = (x: number): number => Math.exp(-0.5 * x * x);
+const WIDTH = new Float64Array(LAYERS + 1);
+WIDTH[0] = LAYER_AREA / bell(TAIL_START);
+WIDTH[1] = TAIL_START;
+for (let layer = 1; layer < LAYERS - 1; layer++) {
+  WIDTH[layer + 1] = Math.sqrt(-2 * Math.log(bell(WIDTH[layer]) + LAYER_AREA / WIDTH[layer]));
+}
+const FLOOR = WIDTH.map(bell);
+
+/** One seeded stream of random numbers. */
+export class Random {
+  private generator: ReturnType<typeof tychei>;
+  private bits: () => number;
+
+  constructor(seed: string) {
+    this.generator = tychei(seed, { state: true });
+    this.bits = this.generator.int32;
+  }
+
+  /** Strictly between 0 and 1. */
+  uniform(): number {
+    return this.bits() * 2 ** -32 + (0.5 + 2 ** -33);
+  }
+
+  /** A whole number from 0 to `count` − 1. */
+  below(count: number): number {
+    return (this.uniform() * count) | 0;
+  }
+
+  normal(): number {
+    const bits = this.bits();
+    const layer = bits & (LAYERS - 1);
+    const x = ((bits >> 7) + 0.5) * 2 ** -24 * WIDTH[layer];
+    return Math.abs(x) < WIDTH[layer + 1] ? x : this.normalFromEdge(x, layer);
+  }
+
+  /** The 3% of draws that fall outside a layer's inner rectangle; apart so that `normal` is small enough to inline. */
+  private normalFromEdge(x: number, layer: number): number {
+    if (layer > 0) {
+      return FLOOR[layer] + this.uniform() * (FLOOR[layer + 1] - FLOOR[layer]) < bell(x) ? x : this.normal();
+    }
+    for (;;) {
+      const beyond = -Math.log(this.uniform()) / TAIL_START;
+      if (beyond * beyond < -2 * Math.log(this.uniform())) return x < 0 ? -TAIL_START - beyond : TAIL_START + beyond;
+    }
+  }
+
+  /** Scale 1. Marsaglia and Tsang (2000), A simple method for generating gamma variables. */
+  gamma(shape: number): number {
+    if (shape < 1) return this.gamma(shape + 1) * this.uniform() ** (1 / shape);
+    const centre = shape - 1 / 3;
+    const spread = 1 / Math.sqrt(9 * centre);
+    for (;;) {
+      const z = this.normal();
+      const base = 1 + spread * z;
+      if (base > 0) {
+        const cube = base * base * base;
+        const u = this.uniform();
+        const square = z * z;
+        if (u < 1 - 0.0331 * square * square) return centre * cube;
+        if (Math.log(u) < square / 2 + centre * (1 - cube + Math.log(cube))) return centre * cube;
+      }
+    }
+  }
+
+  beta(a: number, b: number): number {
+    const x = this.gamma(a);
+    return x / (x + this.gamma(b));
+  }
+
+  save(): object {
+    return this.generator.state();
+  }
+
+  load(saved: object): void {
+    this.generator = tychei('', { state: saved });
+    this.bits = this.generator.int32;
+  }
+}
+
+/**
+ * The random streams of one replicate. Each is seeded from (seed, replicate, name) alone,
+ * so variants meet the same luck and no component's draws disturb another's.
+ */
+export class RandomStreams {
+  private readonly streams = new Map<string, Random>();
+
+  constructor(
+    private readonly seed: number | string,
+    private readonly replicate: number,
+  ) {}
+
+  named(name: string): Random {
+    const stream = this.streams.get(name) ?? new Random(`${this.seed}/${this.replicate}/${name}`);
+    this.streams.set(name, stream);
+    return stream;
+  }
+
+  save(): Record<string, object> {
+    return Object.fromEntries([...this.streams].map(([name, stream]) => [name, stream.save()]));
+  }
+
+  load(saved: Record<string, object>): void {
+    for (const [name, state] of Object.entries(saved)) this.named(name).load(state);
+  }
+}

@@ -1,0 +1,3 @@
+import type { DataDefinition } from './source';
+
+export const dataSources: readonly DataDefinition[] = [];
