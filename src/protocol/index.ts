@@ -1,0 +1,5 @@
+export * from './embedding';
+export * from './live';
+export type * from './messages';
+export * from './page';
+export type * from './state';

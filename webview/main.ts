@@ -1,0 +1,3 @@
+import type { ViewMessage } from '../src/protocol';
+
+acquireVsCodeApi().postMessage({ type: 'ready' } satisfies ViewMessage);
