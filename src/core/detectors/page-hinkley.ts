@@ -1,41 +1,68 @@
 import * as z from 'zod';
 import { steps } from '../component';
 import type { Finding } from '../events';
-import { defineDetector, type Detector, type Direction, type Sample } from './detector';
+import { defineDetector, type Detector, type DetectorContext, type Sample } from './detector';
+import { Moments } from './moments';
+import { Sums } from './sums';
+import { Trail } from './trail';
+
+/** Half of CUSUM's usual allowance, because the running mean takes up part of any shift. */
+const DEFAULT_SIGMAS = 0.25;
 
 export const pageHinkley = defineDetector({
   type: 'page-hinkley',
   summary: 'Alarms when a metric stays away from its own running mean.',
   reference: 'Page (1954), Continuous inspection schemes; Hinkley (1971)',
   params: {
-    delta: z.number().nonnegative().default(0.005).describe('Change to tolerate per step, in the metric’s units.'),
+    delta: z
+      .number()
+      .nonnegative()
+      .optional()
+      .describe(
+        'Change to tolerate per step, in the metric’s units: about half the shift that matters. ' +
+          `By default ${DEFAULT_SIGMAS} of the standard deviation so far, and less for sparse data.`,
+      ),
     warmup: steps(0).default(30).describe('Observations before it may alarm. Its sum grows during them too.'),
   },
   example: { delta: 0.5 },
-  create: (params, { direction }) => new PageHinkley(params, direction),
+  create: (params, context) => new PageHinkley(params, context),
 });
 
 class PageHinkley implements Detector {
-  readonly state = { count: 0, mean: 0, rise: 0, drop: 0, changeStep: 0 };
+  readonly state: object;
+  private readonly trail = new Trail();
+  private readonly sums: Sums;
+  /** Only kept when `delta` must come from the data. */
+  private readonly moments: Moments | undefined;
+  private readonly delta: number;
+  private readonly warmup: number;
+  private readonly weighted: boolean;
 
-  constructor(
-    private readonly params: { delta: number; warmup: number },
-    private readonly direction: Direction,
-  ) {}
+  constructor({ delta, warmup }: { delta?: number; warmup: number }, { direction, weighted }: DetectorContext) {
+    this.sums = new Sums(direction);
+    this.moments = delta === undefined ? new Moments() : undefined;
+    this.delta = delta ?? 0;
+    this.warmup = warmup;
+    this.weighted = weighted;
+    this.state = { trail: this.trail.state, sums: this.sums.state, moments: this.moments?.state ?? {} };
+  }
 
-  observe({ value, step }: Sample): number {
-    const { state, params } = this;
-    state.count += 1;
-    state.mean += (value - state.mean) / state.count;
-    if (this.direction !== 'down') state.rise = Math.max(0, state.rise + value - state.mean - params.delta);
-    if (this.direction !== 'up') state.drop = Math.max(0, state.drop + state.mean - value - params.delta);
-    const evidence = Math.max(state.rise, state.drop);
-    if (evidence === 0) state.changeStep = step + 1;
-    return state.count < params.warmup ? 0 : evidence;
+  observe({ step, value, weight }: Sample): number {
+    const { trail, moments } = this;
+    trail.add(step, value, weight);
+    const totals = trail.state;
+    const deviation = value - totals.origin - totals.sum / totals.weight;
+    let { delta } = this;
+    if (moments !== undefined) {
+      moments.add(value, weight);
+      delta = moments.allowance(DEFAULT_SIGMAS);
+    }
+    const exposure = this.weighted ? trail.relative(weight) : 1;
+    const evidence = this.sums.add(exposure * deviation, exposure * delta);
+    return totals.count < this.warmup ? 0 : evidence;
   }
 
   explain(): Finding {
-    const { rise, drop, mean, changeStep } = this.state;
-    return { direction: rise > drop ? 'up' : 'down', changeStep, aspect: 'level', before: mean, after: mean };
+    return this.trail.explain(this.sums.direction());
   }
 }
