@@ -1,0 +1,194 @@
+import { bernoulliDivergence, poissonDivergence } from '../math/divergence';
+import type { Direction } from './detector';
+
+export type Family = 'normal' | 'bernoulli' | 'poisson';
+
+// A corner is the running totals just before a possible change, and the last step that they include.
+const WEIGHT = 0;
+const SUM = 1;
+const COUNT = 2;
+const STEP = 3;
+const CORNER = 4;
+/** Noise leaves about ln n corners. Only a smooth curve fills the hull, and then thinning it loses next to nothing. */
+const CAPACITY = 96 * CORNER;
+
+/** Adjusts a change's log likelihood ratio by its age. Entry i serves 2^i to 2^(i+1) − 1 observations. */
+export interface AgeWeights {
+  gain: Float64Array;
+  /** Added after the gain; indexed by the shorter side of the change. */
+  bonus: Float64Array;
+}
+
+export const OCTAVES = 32;
+const PLAIN: AgeWeights = { gain: new Float64Array(OCTAVES).fill(1), bonus: new Float64Array(OCTAVES) };
+
+/** The likeliest change: the means on either side, and how many observations came after it. */
+export interface Split {
+  direction: 'up' | 'down';
+  changeStep: number;
+  age: number;
+  before: number;
+  after: number;
+}
+
+class Hull {
+  readonly corners = new Float64Array(CAPACITY);
+  /** Where the newest corner starts. The first, at 0, is the origin. */
+  last = 0;
+}
+
+/**
+ * The likeliest single change in the mean of a sequence, with both means unknown: FOCuS (Romano et al. 2023).
+ * The likelihood ratio is convex in the running totals (weight, sum) at the change, for every one-parameter
+ * exponential family, so its maximum lies on their convex hull: the lower side for a rise, the upper for a drop.
+ */
+export class Focus {
+  readonly state = {
+    weight: 0,
+    sum: 0,
+    count: 0,
+    rises: new Hull(),
+    drops: new Hull(),
+    best: 0,
+    bestAt: 0,
+    bestIsRise: false,
+  };
+  private readonly watchesRises: boolean;
+  private readonly watchesDrops: boolean;
+
+  constructor(
+    direction: Direction,
+    private readonly ages: AgeWeights = PLAIN,
+  ) {
+    this.watchesRises = direction !== 'down';
+    this.watchesDrops = direction !== 'up';
+  }
+
+  clear(): void {
+    const { state } = this;
+    state.weight = state.sum = state.count = state.best = state.bestAt = state.rises.last = state.drops.last = 0;
+  }
+
+  /** Adds an observation whose value is `total` / `weight`. */
+  add(total: number, weight: number, step: number): void {
+    const { state } = this;
+    state.weight += weight;
+    state.sum += total;
+    state.count += 1;
+    if (this.watchesRises) this.extend(state.rises, 1, step);
+    if (this.watchesDrops) this.extend(state.drops, -1, step);
+  }
+
+  /** The largest log likelihood ratio, divided by `dispersion`: for the normal family, the variance at weight 1. */
+  maximise(family: Family, dispersion: number): number {
+    const { state } = this;
+    state.best = state.bestAt = 0;
+    if (family === 'normal') {
+      if (this.watchesRises) this.searchNormal(state.rises, 0.5 / dispersion);
+      if (this.watchesDrops) this.searchNormal(state.drops, 0.5 / dispersion);
+    } else {
+      if (this.watchesRises) this.searchCounts(state.rises, family === 'bernoulli', 1 / dispersion);
+      if (this.watchesDrops) this.searchCounts(state.drops, family === 'bernoulli', 1 / dispersion);
+    }
+    return state.best;
+  }
+
+  /** The change that the last `maximise` found. */
+  split(): Split {
+    const { weight, sum, count, rises, drops, bestAt, bestIsRise } = this.state;
+    const { corners } = bestIsRise ? rises : drops;
+    const after = (sum - corners[bestAt + SUM]) / (weight - corners[bestAt + WEIGHT]) || 0;
+    return {
+      direction: bestIsRise ? 'up' : 'down',
+      changeStep: corners[bestAt + STEP] + 1,
+      age: count - corners[bestAt + COUNT],
+      before: bestAt === 0 ? after : corners[bestAt + SUM] / corners[bestAt + WEIGHT],
+      after,
+    };
+  }
+
+  private extend(hull: Hull, side: number, step: number): void {
+    const { weight, sum, count } = this.state;
+    const { corners } = hull;
+    let at = hull.last;
+    for (; at > 0; at -= CORNER) {
+      const turn =
+        (sum - corners[at + SUM]) * (corners[at + WEIGHT] - corners[at - CORNER + WEIGHT]) -
+        (corners[at + SUM] - corners[at - CORNER + SUM]) * (weight - corners[at + WEIGHT]);
+      if (side * turn > 0) break;
+    }
+    at += CORNER;
+    if (at === CAPACITY) at = thin(corners);
+    corners[at + WEIGHT] = weight;
+    corners[at + SUM] = sum;
+    corners[at + COUNT] = count;
+    corners[at + STEP] = step;
+    hull.last = at;
+  }
+
+  private searchNormal(hull: Hull, factor: number): void {
+    const { state } = this;
+    const { weight, count } = state;
+    const { gain, bonus } = this.ages;
+    const { corners, last } = hull;
+    const mean = state.sum / weight;
+    const scale = factor * weight;
+    let best = state.best;
+    let bestAt = 0;
+    for (let at = CORNER; at < last; at += CORNER) {
+      const early = corners[at + WEIGHT];
+      const excess = corners[at + SUM] - early * mean;
+      const earlier = corners[at + COUNT];
+      const age = octave(count - earlier);
+      const ratio = (scale * excess * excess) / (early * (weight - early));
+      const evidence = ratio * gain[age] + bonus[Math.min(age, octave(earlier))];
+      if (evidence > best) {
+        best = evidence;
+        bestAt = at;
+      }
+    }
+    if (bestAt > 0) this.keep(hull, bestAt, best);
+  }
+
+  private searchCounts(hull: Hull, bounded: boolean, factor: number): void {
+    const { state } = this;
+    const { weight, sum, count } = state;
+    const { gain, bonus } = this.ages;
+    const { corners, last } = hull;
+    const mean = sum / weight;
+    for (let at = CORNER; at < last; at += CORNER) {
+      const early = corners[at + WEIGHT];
+      const late = weight - early;
+      const before = corners[at + SUM] / early;
+      const after = (sum - corners[at + SUM]) / late;
+      const age = octave(count - corners[at + COUNT]);
+      const scale = factor * gain[age];
+      const extra = bonus[Math.min(age, octave(corners[at + COUNT]))];
+      // The normal ratio at the least variance between the two means is an upper bound, which spares most logarithms.
+      const least = bounded ? Math.min(before * (1 - before), after * (1 - after)) : Math.min(before, after);
+      if (scale * early * late * (after - before) ** 2 < 2 * weight * least * (state.best - extra)) continue;
+      const ratio = bounded
+        ? early * bernoulliDivergence(before, mean) + late * bernoulliDivergence(after, mean)
+        : early * poissonDivergence(before, mean) + late * poissonDivergence(after, mean);
+      const evidence = ratio * scale + extra;
+      if (evidence > state.best && evidence < Infinity) this.keep(hull, at, evidence);
+    }
+  }
+
+  private keep(hull: Hull, at: number, evidence: number): void {
+    const { state } = this;
+    state.best = evidence;
+    state.bestAt = at;
+    state.bestIsRise = hull === state.rises;
+  }
+}
+
+function octave(count: number): number {
+  return 31 - Math.clz32(count | 1);
+}
+
+/** Drops every other corner of a full hull, and returns where the next one goes. */
+function thin(corners: Float64Array): number {
+  for (let at = CORNER; at < CAPACITY / 2; at += CORNER) corners.copyWithin(at, 2 * at, 2 * at + CORNER);
+  return CAPACITY / 2;
+}
