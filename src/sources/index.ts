@@ -1,3 +1,6 @@
+import { csv, jsonl } from './files';
 import type { DataDefinition } from './source';
 
-export const dataSources: readonly DataDefinition[] = [];
+export { dataSpecFor } from './files';
+
+export const dataSources: readonly DataDefinition[] = [csv, jsonl];

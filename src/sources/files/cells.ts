@@ -1,0 +1,47 @@
+import type { TextFile } from './text-file';
+
+/** JSON keeps its numbers; a short row has no cell. */
+export type Cell = string | number | undefined;
+
+export interface Batch {
+  rows: Cell[][];
+  /** The line on which a row starts. It may be slow: it is for messages. */
+  lineOf(row: number): number;
+}
+
+/** A file's format: its text as rows of cells under named columns. */
+export interface CellReader {
+  /** Unique. In JSON Lines they grow as new keys turn up. */
+  readonly headers: string[];
+  /** Between cells, in a format that has one. */
+  readonly delimiter?: string;
+  next(): Batch | undefined;
+}
+
+export type Format = (text: TextFile) => CellReader;
+
+export function cellText(cell: Cell): string {
+  return String(cell ?? '')
+    .trim()
+    .normalize();
+}
+
+/** A cell as a message shows it. */
+export function quoted(cell: Cell): string {
+  const text = cellText(cell);
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}
+
+/** Names match whatever their case and surrounding spaces. */
+export function nameKey(name: string): string {
+  return cellText(name).toLowerCase();
+}
+
+export function indexOfName(names: readonly string[], name: string): number {
+  return names.includes(name) ? names.indexOf(name) : names.map(nameKey).indexOf(nameKey(name));
+}
+
+/** The name of a column whose header is empty. */
+export function unnamed(index: number): string {
+  return `column${index + 1}`;
+}

@@ -1,0 +1,101 @@
+import Papa from 'papaparse';
+import { counted, LIMITS } from '../limits';
+import type { Batch, CellReader } from './cells';
+import { findHeader } from './header';
+import { readWritten } from './numbers';
+import { faultAt, type TextFile } from './text-file';
+
+/** In order of preference: a comma is the likeliest to be part of a number or a name. */
+const DELIMITERS = ['\t', ';', '|', ','];
+const HEAD_ROWS = 60;
+
+/** Only the streaming parser says where the last whole row ended. Its "fast mode" is the slower one here. */
+function parse(text: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
+  return new Papa.Parser({ delimiter, newline: '\n', fastMode: false, preview }).parse(text, 0, true);
+}
+
+/** The delimiter that gives the most rows one width, and that width. */
+function findDelimiter(head: string): { delimiter: string; width: number } {
+  const lines = head.split('\n', HEAD_ROWS).filter((line) => line.trim() !== '');
+  // One column under one name, where a comma can only be part of a number.
+  const single = !/[\t;|,]/.test(lines[0] ?? '') && lines.slice(1).every((line) => readWritten(line));
+  let best = { delimiter: single ? ';' : ',', width: 1, rows: lines.length / 3 };
+  for (const delimiter of single ? [] : DELIMITERS) {
+    const counts = new Map<number, number>();
+    for (const { length } of parse(head, delimiter, HEAD_ROWS).data) counts.set(length, (counts.get(length) ?? 0) + 1);
+    for (const [width, rows] of counts) {
+      if (width > 1 && rows > best.rows * (best.width > 1 && best.delimiter !== delimiter ? 1.25 : 1))
+        best = { delimiter, width, rows };
+    }
+  }
+  return best;
+}
+
+function linesIn(rows: readonly string[][]): number {
+  return rows.reduce((lines, row) => lines + row.join('').split('\n').length, 0);
+}
+
+export class CsvReader implements CellReader {
+  readonly headers: string[];
+  readonly delimiter: string;
+  private line = 1;
+  /** Text read but not yet handed out: the head, or a row whose quotes are still open. */
+  private rest: string;
+  private unparsed = true;
+
+  constructor(private readonly text: TextFile) {
+    const head = (text.next(1) ?? '') + (text.next(2) ?? '');
+    if (/^\s*(?:\{\s*"|\[\s*\{)/.test(head)) {
+      throw faultAt(
+        text.file,
+        1,
+        'wrong-format',
+        'this is JSON, not CSV. Use "type: jsonl", or name the file *.jsonl.',
+      );
+    }
+    const { delimiter, width } = findDelimiter(head);
+    const { data } = parse(head, delimiter, HEAD_ROWS);
+    if (data.some((row) => row.length > LIMITS.columns)) {
+      throw faultAt(
+        text.file,
+        1,
+        'too-many-columns',
+        `there are over ${counted(LIMITS.columns, 'column')}. Export fewer.`,
+      );
+    }
+    const header = findHeader(data, width);
+    this.delimiter = delimiter;
+    this.headers = header.names;
+    this.line += linesIn(data.slice(0, header.rows));
+    this.rest = head
+      .split('\n')
+      .slice(this.line - 1)
+      .join('\n');
+  }
+
+  next(): Batch | undefined {
+    const { text, line } = this;
+    const piece = this.unparsed ? '' : text.next(line);
+    this.unparsed = false;
+    if (this.rest !== '' && (piece === undefined ? !text.growing : this.rest.length > 3 * LIMITS.rowBytes)) {
+      throw faultAt(text.file, line, 'bad-quotes', 'a quote opens here and never closes. Close it, or remove it.');
+    }
+    if (piece === undefined) return undefined;
+    const input = this.rest + piece;
+    const { data: rows, meta, errors } = parse(input, this.delimiter);
+    const lineOf = (row: number): number => line + linesIn(rows.slice(0, row));
+    const stray = errors.find(({ code }) => code === 'InvalidQuotes');
+    if (stray) {
+      throw faultAt(
+        text.file,
+        lineOf(stray.row ?? 0),
+        'bad-quotes',
+        'a quoted cell does not end at its closing quote. Close it, and write a quote inside it as "".',
+      );
+    }
+    this.rest = input.slice(meta.cursor);
+    if (!input.includes('"')) this.line += rows.length;
+    else for (let at = input.indexOf('\n'); at >= 0 && at < meta.cursor; at = input.indexOf('\n', at + 1)) this.line++;
+    return { rows, lineOf };
+  }
+}

@@ -1,0 +1,229 @@
+import { DAY_MS } from '../../core/duration';
+import { counted } from '../limits';
+import { breathe } from '../rows';
+import { fromEpoch, midnight, parseDate } from '../time';
+import { cellText, nameKey, quoted, type Batch, type Cell, type Format } from './cells';
+import { chooseLayout, type Layout, type NumberColumn, type TimeColumn } from './layout';
+import { isMissing, readPlain, readWritten } from './numbers';
+import type { FileParams } from './params';
+import { Survey } from './survey';
+import { faultAt, TextFile } from './text-file';
+
+/** The head of a file, which settles how the rest is read. */
+const HEAD = { rows: 500, cells: 10_000, leastRows: 20 };
+const SUMMARY = /^(?:(?:grand |sub)?totals?|sum|average|mean)\b:?$/i;
+const COMMENT = /^(?:#(?![A-Z/0]+[!?]?$)|\/\/|```)/;
+/** Days from a spreadsheet's day 0 to 1970. */
+const SPREADSHEET_EPOCH = 25_569;
+
+export interface DataFile {
+  file: string;
+  format: Format;
+  params: FileParams;
+  /** Whether a last line with no end is still being written. */
+  growing?: boolean;
+}
+
+/** Takes a row's time and numbers, in a reused array, and all of its cells as they were written. */
+export type RecordSink = (row: Float64Array, cells: Cell[]) => void;
+
+/**
+ * Works out how to read a file from its head. `further` reads on while that leaves a column open, and `whole` reads
+ * to the end for keys that turn up late.
+ */
+export async function surveyFile(
+  { file, format, params, growing }: DataFile,
+  extent: 'head' | 'further' | 'whole',
+  signal?: AbortSignal,
+): Promise<{ layout: Layout; head: Batch[] }> {
+  const text = new TextFile(file, growing);
+  try {
+    const reader = format(text);
+    const missing = new Set(params.missing?.map(cellText));
+    const surveys: Survey[] = [];
+    const survey = (batch: Batch, indexes: () => number[]): void => {
+      const known = surveys.length;
+      while (surveys.length < reader.headers.length) surveys.push(new Survey(missing));
+      for (const index of new Set([...indexes(), ...[...surveys.keys()].slice(known)])) {
+        batch.rows.forEach(
+          (cells, row) =>
+            cells[index] !== undefined && cells[index] !== '' && surveys[index].add(cells[index], batch, row),
+        );
+      }
+    };
+    const head: Batch[] = [];
+    let batch = reader.next();
+    for (let rows = 0; batch; batch = reader.next()) {
+      const wanted = Math.max(HEAD.leastRows, Math.min(HEAD.rows, Math.floor(HEAD.cells / reader.headers.length)));
+      const taken = batch.rows.slice(0, Math.max(0, wanted - rows));
+      head.push({ ...batch, rows: taken });
+      survey(head.at(-1)!, () => [...surveys.keys()]);
+      rows = surveys.some(({ filled }) => filled > 0) ? rows + taken.length : 0;
+      if (rows >= wanted) break;
+    }
+    let layout = chooseLayout(file, reader, surveys, params);
+    if (extent === 'head') return { layout, head };
+    for (; batch && (layout.open.length > 0 || extent === 'whole'); batch = reader.next()) {
+      survey(batch, () => layout.open.map(({ index }) => index));
+      layout = chooseLayout(file, reader, surveys, params);
+      await breathe(signal);
+    }
+    const fault = layout.open.find((open) => open.fault)?.fault;
+    if (fault) throw fault;
+    return { layout, head };
+  } finally {
+    text.close();
+  }
+}
+
+/** Turns cells into times and numbers, and passes over rows that are not data. */
+export class RecordCleaner {
+  private readonly row: Float64Array;
+  private readonly missing: Set<string>;
+  private readonly skipped = new Map<string, { count: number; line: number }>();
+
+  /** @param onFault Hears of a bad row or cell, which is then passed over. By default it is thrown. */
+  constructor(
+    private readonly source: DataFile,
+    private readonly layout: Layout,
+    private readonly onFault = (fault: Error): void => {
+      throw fault;
+    },
+  ) {
+    this.row = new Float64Array(layout.numbers.length + 1).fill(NaN);
+    this.missing = new Set(source.params.missing?.map(cellText));
+  }
+
+  get notes(): string[] {
+    return [...this.skipped].map(
+      ([why, { count, line }]) => `Left out ${counted(count, 'row')} ${why}, from line ${line}.`,
+    );
+  }
+
+  /** @param width How many cells a row may have. */
+  clean(batch: Batch, width: number, take: RecordSink): void {
+    const { row, missing } = this;
+    const { time, numbers } = this.layout;
+    const { rows } = batch;
+    for (let i = 0; i < rows.length; i++) {
+      const cells = rows[i];
+      let plain = cells.length <= width && missing.size === 0;
+      if (time) plain = !Number.isNaN((row[0] = readTime(cells, time))) && plain;
+      else if (numbers.length < width) plain &&= !isAside(cells);
+      for (let j = 0; j < numbers.length; j++) {
+        const { index, mark } = numbers[j];
+        const cell = cells[index];
+        const value = typeof cell === 'string' ? readPlain(cell, mark === 'point' ? 46 : 44) : (cell ?? NaN);
+        const finite = value - value === 0;
+        row[j + 1] = finite ? value : NaN;
+        if (!finite && !(time && (cell === '' || cell === undefined))) plain = false;
+      }
+      if (plain || this.mend(batch, i, width)) take(row, cells);
+    }
+  }
+
+  /** The slow way, for a row with anything unusual in it. Returns whether it is data. */
+  private mend(batch: Batch, i: number, width: number): boolean {
+    const { row, layout } = this;
+    const cells = batch.rows[i];
+    const fault = (code: string, message: string, key?: string): false => {
+      this.onFault(faultAt(this.source.file, batch.lineOf(i), code, message, key));
+      return false;
+    };
+    const skip = (why: string): false => {
+      const seen = this.skipped.get(why) ?? { count: 0, line: batch.lineOf(i) };
+      this.skipped.set(why, { ...seen, count: seen.count + 1 });
+      return false;
+    };
+    if (Number.isNaN(row[0])) {
+      if (cells.every((cell) => /^(?:|[-=_*]{3,})$/.test(cellText(cell)))) return false;
+      if (COMMENT.test(cellText(cells[0]))) return false;
+      if (layout.headers.every((name, j) => nameKey(name) === nameKey(cellText(cells[j])))) return false;
+      if (cells.some((cell) => SUMMARY.test(cellText(cell)))) return skip('of totals');
+      if (layout.time) {
+        const cell = cells[layout.time.index];
+        if (isMissing(cell)) return skip('with no time');
+        return fault(
+          'bad-time',
+          `${quoted(cell)} in "${layout.headers[layout.time.index]}" is not a time. Write it as 2024-03-01 12:00:00, with an offset such as +01:00 unless it is UTC, or name another column in "time".`,
+          'time',
+        );
+      }
+    }
+    if (cells.length > width && cells.slice(width).some((cell) => cellText(cell) !== '')) {
+      return fault(
+        'ragged-row',
+        `it has ${cells.length} cells and the header has ${width}. Put quotes around a cell that holds the delimiter.`,
+      );
+    }
+    layout.numbers.forEach((column, j) => {
+      const cell = cells[column.index];
+      if (this.missing.size > 0 && (this.missing.has(cellText(cell)) || this.missing.has(String(row[j + 1]))))
+        row[j + 1] = NaN;
+      else if (Number.isNaN(row[j + 1]) && !isMissing(cell)) {
+        const value = readNumber(cell, column);
+        row[j + 1] = Number.isFinite(value) ? value : NaN;
+        if (!Number.isNaN(value)) return;
+        fault(
+          'bad-number',
+          `${quoted(cell)} in "${column.name}" is not a number like the others. Mend it, list it in "missing", or leave the column out of "columns".`,
+        );
+      }
+    });
+    return true;
+  }
+}
+
+/** With no time to tell, a row of totals or a comment shows only by its first cell. */
+function isAside([first]: Cell[]): boolean {
+  return typeof first === 'string' && (SUMMARY.test(first) || COMMENT.test(first));
+}
+
+function readNumber(cell: Cell, { mark, unit }: NumberColumn): number {
+  const written = readWritten(cell);
+  return written && (written.unit === unit || written.unit === '') ? written[mark] : NaN;
+}
+
+function readTime(cells: Cell[], { index, clock, format }: TimeColumn): number {
+  const cell = cells[index];
+  if (cell === undefined) return NaN;
+  if (format === undefined || format === 'day-first' || format === 'month-first') {
+    if (typeof cell === 'number') return fromEpoch(cell);
+    const count = cell[4] === '-' ? NaN : readPlain(cell, 46);
+    if (!Number.isNaN(count)) return fromEpoch(count);
+    const time = parseDate(clock === undefined ? cell : `${cell} ${cells[clock]}`, format);
+    return Number.isNaN(time) ? fromEpoch(readCount(cell)) : time;
+  }
+  const count = readCount(cell);
+  if (format === 'year') return midnight(count, 1, 1);
+  if (format === 'yyyymmdd') return midnight(Math.floor(count / 1e4), Math.floor(count / 100) % 100, count % 100);
+  // A spreadsheet's fraction of a day is saved to about a second.
+  const seconds = format === 'spreadsheet' ? Math.round(((count - SPREADSHEET_EPOCH) * DAY_MS) / 1000) : count;
+  return new Date(Math.round(format === 'milliseconds' ? count : seconds * 1000)).getTime();
+}
+
+function readCount(cell: Cell): number {
+  const written = readWritten(cell);
+  return written?.unit !== '' ? NaN : Number.isNaN(written.point) ? written.comma : written.point;
+}
+
+/** Streams a file's records in the order written. Returns notes on what it left out, and the headers that it met. */
+export async function readRecords(
+  source: DataFile,
+  layout: Layout,
+  take: RecordSink,
+  signal?: AbortSignal,
+): Promise<{ notes: string[]; headers: string[] }> {
+  const text = new TextFile(source.file, source.growing);
+  try {
+    const reader = source.format(text);
+    const cleaner = new RecordCleaner(source, layout);
+    for (let batch = reader.next(); batch; batch = reader.next()) {
+      cleaner.clean(batch, reader.headers.length, take);
+      await breathe(signal);
+    }
+    return { notes: [...layout.notes, ...cleaner.notes], headers: reader.headers };
+  } finally {
+    text.close();
+  }
+}
