@@ -18,7 +18,7 @@ export type ViewMessage =
   /** Sent each time the page loads, which is also whenever a hidden panel is shown again. */
   | { type: 'ready' }
   /** `run` runs the scenario on show again or, in an empty panel, the one being edited. */
-  | { type: 'run' | 'cancel' | 'new-scenario' | 'scan' }
+  | { type: 'run' | 'cancel' | 'new-scenario' | 'scan' | 'save-scenario' }
   /**
    * Asks for steps `from` up to `to` (excluded), which are within the run. The host answers each `id` once. When live,
    * `variant` and `replicate` are 0.

@@ -4,10 +4,10 @@ import type { LiveView } from './live';
 /** What the panel shows. `name` is the scenario's file, as the user knows it. */
 export type PanelState =
   | { status: 'empty' }
-  /** `view` is the run so far. */
-  | { status: 'running'; name: string; progress?: Progress; view?: RunView }
+  /** `view` is the run so far. `scan` marks a data file that is scanned with no scenario. */
+  | { status: 'running'; name: string; scan?: boolean; progress?: Progress; view?: RunView }
   /** A run is stale once its file or data has changed. `savedAt`, in ISO 8601, marks a reopened run. */
-  | { status: 'done' | 'stale'; name: string; view: RunView; savedAt?: string }
+  | { status: 'done' | 'stale'; name: string; scan?: boolean; view: RunView; savedAt?: string }
   /** `view` is what had been done by then. */
   | { status: 'cancelled'; name: string; view?: RunView }
   | { status: 'failed'; name: string; failures: Failure[] }
