@@ -2,6 +2,9 @@ import { adwin } from './adwin';
 import { cusum } from './cusum';
 import type { DetectorDefinition } from './detector';
 import { ewma } from './ewma';
+import { covariance } from './multivariate/covariance';
+import { mcusum } from './multivariate/mcusum';
+import { t2Cusum } from './multivariate/t2-cusum';
 import { pageHinkley } from './page-hinkley';
 
-export const detectors: readonly DetectorDefinition[] = [pageHinkley, cusum, ewma, adwin];
+export const detectors: readonly DetectorDefinition[] = [pageHinkley, cusum, ewma, adwin, mcusum, t2Cusum, covariance];

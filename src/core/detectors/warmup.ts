@@ -35,3 +35,9 @@ export function unusedWarmup(params: { warmup?: number; baseline?: object }): Pr
   const message = 'A stated "baseline" needs no warm-up, so "warmup" has no effect. Remove one of them.';
   return [warning('unused-warmup', ['warmup'], message, { onKey: true, fix: { kind: 'remove' } })];
 }
+
+/** The fewest observations that any detector with these parsed parameters takes before it can alarm. */
+export function warmupOf(params: Record<string, unknown>): number {
+  if (params.baseline !== undefined) return 0;
+  return typeof params.warmup === 'number' ? params.warmup : USUAL;
+}
