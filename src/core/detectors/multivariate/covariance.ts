@@ -67,7 +67,7 @@ class MovingCovariance implements Chart {
       if (baseline.isStill(i)) state.departures += lambda * baseline.white[i] ** 2;
       else row[rank++] = Math.sqrt(lambda) * baseline.white[i];
     }
-    const evidence = (Math.max(0, this.absorbRow(rank) + state.departures) * (2 - lambda)) / (2 * lambda);
+    const evidence = (Math.max(0, this.absorbRow(rank) + state.departures) * (2 - lambda)) / lambda;
     return this.sign === 0 || this.sign * this.largestMove() > 0 ? evidence : 0;
   }
 

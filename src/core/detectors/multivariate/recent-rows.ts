@@ -17,6 +17,8 @@ interface Span {
   count: number;
   sums: Float64Array;
   products: Float64Array;
+  /** Sums of the whitener's scores, which for a still column are its departures. */
+  departures: Float64Array;
 }
 
 /** Takes one way in which a span differs from the baseline; `other` is `column` unless it is a correlation. */
@@ -83,13 +85,16 @@ export class RecentRows {
   private walkBack(length: number, each?: (span: Span) => void): Span {
     const { size } = this.baseline;
     const { mean } = this.baseline.state;
-    const span = { count: 0, sums: new Float64Array(size), products: new Float64Array(size * size) };
-    const scores = new Float64Array(size);
+    const [sums, departures, scores] = [0, 0, 0].map(() => new Float64Array(size));
+    const span = { count: 0, sums, departures, products: new Float64Array(size * size) };
     while (span.count < length) {
       const start = ((this.state.count - ++span.count) % KEPT) * size;
+      const row = this.state.rows.subarray(start, start + size);
+      this.baseline.take(row);
       for (let i = 0; i < size; i++) {
-        scores[i] = (this.state.rows[start + i] - mean[i]) / this.unit(i);
-        span.sums[i] += scores[i];
+        scores[i] = (row[i] - mean[i]) / this.unit(i);
+        sums[i] += scores[i];
+        departures[i] += this.baseline.scores[i];
         for (let j = 0; j <= i; j++) span.products[j * size + i] += scores[i] * scores[j];
       }
       each?.(span);
@@ -109,9 +114,9 @@ export class RecentRows {
     return top;
   }
 
-  private visitMoves({ count, sums, products }: Span, visit: Visit): void {
+  private visitMoves({ count, sums, products, departures }: Span, visit: Visit): void {
     const { size } = this.baseline;
-    const { sd, correlation } = this.baseline.state;
+    const { sd, departureSd, correlation } = this.baseline.state;
     const facing = (change: number): number => (this.sign * change < 0 ? -1 : 1);
     const centred = this.aspects[0] === 'level' || count >= FEW;
     const freedom = centred ? count - 1 : count;
@@ -121,10 +126,15 @@ export class RecentRows {
     const mixed = (i: number): number => Math.max(0, scatter(i, i)) + 1;
     for (let i = 0; i < size; i++) {
       if (centred) visit((facing(sums[i]) * sums[i] ** 2) / (2 * count), 'level', i, i, sums[i] / count);
+      if (sd[i] > 0 && departureSd[i] > 0) {
+        const gap = departures[i] / count;
+        visit((facing(gap) * count * gap ** 2) / 2, 'level', i, i, gap * departureSd[i]);
+      }
       if (!this.aspects.includes('spread') || freedom === 0) continue;
-      const ratio = mixed(i) / (freedom + 1);
+      const variance = (mixed(i) - 1) / freedom;
+      const ratio = Math.max(variance, mixed(i) / (freedom + 1));
       if (sd[i] === 0 && ratio < 1) continue;
-      visit(facing(ratio - 1) * freedom * spreadEvidence(ratio), 'spread', i, i, (mixed(i) - 1) / freedom);
+      visit(facing(ratio - 1) * freedom * spreadEvidence(ratio), 'spread', i, i, variance);
       for (let j = 0; j < i && count >= FEW && sd[i] > 0; j++) {
         if (sd[j] === 0) continue;
         const before = correlation[j * size + i];
