@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import * as z from 'zod';
 import { Sample, type Detector, type DetectorDefinition, type Direction } from '../../src/core/detectors/detector';
 import type { Finding } from '../../src/core/events';
@@ -72,4 +73,8 @@ export function alarmSteps(definition: DetectorDefinition, settings: Settings, r
 export function evidence(definition: DetectorDefinition, settings: Partial<Settings>, rows: Row[]): number[] {
   const bench = new Bench(definition, { ...settings, threshold: Infinity }, widthOf(rows[0]));
   return rows.map((row, step) => bench.evidence(step, row));
+}
+
+export function assertNear(actual: number, expected: number, tolerance: number, what = 'value'): void {
+  assert.ok(Math.abs(actual - expected) <= tolerance, `${what} is ${actual}, not ${expected} ± ${tolerance}`);
 }

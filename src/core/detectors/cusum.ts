@@ -32,7 +32,7 @@ export const cusum = defineDetector({
 });
 
 class Cusum implements Detector {
-  readonly state: { baseline: Standardiser['state']; sums: Sums['state']; k: number };
+  readonly state: { baseline: Standardiser['state']; sums: Sums['state'] };
   private readonly baseline: Standardiser;
   private readonly sums: Sums;
 
@@ -42,19 +42,14 @@ class Cusum implements Detector {
   ) {
     this.baseline = new Standardiser(settings, weighted);
     this.sums = new Sums(direction);
-    this.state = { baseline: this.baseline.state, sums: this.sums.state, k: settings.k ?? DEFAULT_K };
+    this.state = { baseline: this.baseline.state, sums: this.sums.state };
   }
 
   observe(sample: Sample): number {
-    const { state } = this;
-    if (!this.baseline.take(sample)) {
-      const { ready, sd } = state.baseline;
-      if (ready && sd > 0) state.k = this.settings.k ?? this.baseline.moments.allowance(DEFAULT_K) / sd;
-      return 0;
-    }
+    if (!this.baseline.take(sample)) return 0;
     // The log likelihood ratio of a rate is proportional to its exposure.
-    const { score, exposure } = state.baseline;
-    return this.sums.add(exposure * score, exposure * state.k);
+    const { score, exposure, room } = this.state.baseline;
+    return this.sums.add(exposure * score, exposure * (this.settings.k ?? DEFAULT_K * room));
   }
 
   explain(): Finding {

@@ -6,13 +6,18 @@ import { signOf, towards } from './direction';
 import { baselineParams, Standardiser } from './standardiser';
 import { unusedWarmup } from './warmup';
 
+const DEFAULT_LAMBDA = 0.1;
+
 const params = {
   lambda: z
     .number()
     .positive()
     .max(1)
-    .default(0.1)
-    .describe('Weight of the newest value. Smaller suits smaller shifts and sparser data.'),
+    .optional()
+    .describe(
+      'Weight of the newest value; smaller suits smaller shifts. ' +
+        `By default ${DEFAULT_LAMBDA}, and less for sparse data, whose average must span many events.`,
+    ),
   ...baselineParams,
 };
 
@@ -29,26 +34,30 @@ export const ewma = defineDetector({
 });
 
 class Ewma implements Detector {
-  readonly state: { baseline: Standardiser['state']; average: number };
+  readonly state: { baseline: Standardiser['state']; average: number; lambda: number; perLimit: number };
   private readonly baseline: Standardiser;
-  private readonly lambda: number;
-  private readonly perLimit: number;
   private readonly sign: number;
 
-  constructor(settings: ParamsOf<typeof params>, { direction, weighted }: DetectorContext) {
+  constructor(
+    private readonly settings: ParamsOf<typeof params>,
+    { direction, weighted }: DetectorContext,
+  ) {
     this.baseline = new Standardiser(settings, weighted);
-    this.lambda = settings.lambda;
-    this.perLimit = Math.sqrt((2 - settings.lambda) / settings.lambda);
     this.sign = signOf(direction);
-    this.state = { baseline: this.baseline.state, average: 0 };
+    this.state = { baseline: this.baseline.state, average: 0, lambda: 0, perLimit: 0 };
   }
 
   observe(sample: Sample): number {
     if (!this.baseline.take(sample)) return 0;
     const { state } = this;
+    if (state.lambda === 0) {
+      // The best λ grows about as the shift to the power 1.5.
+      state.lambda = this.settings.lambda ?? DEFAULT_LAMBDA * state.baseline.room ** 1.5;
+      state.perLimit = Math.sqrt((2 - state.lambda) / state.lambda);
+    }
     // Forgetting by exposure rather than by step keeps the average's variance about the same at any traffic.
-    state.average += Math.min(1, this.lambda * state.baseline.exposure) * (state.baseline.score - state.average);
-    return this.perLimit * towards(this.sign, state.average);
+    state.average += Math.min(1, state.lambda * state.baseline.exposure) * (state.baseline.score - state.average);
+    return state.perLimit * towards(this.sign, state.average);
   }
 
   explain(): Finding {

@@ -1,3 +1,6 @@
+/** Normal data reaches twice as many standard deviations on each side of its mean. */
+const ROOMY = 1.5;
+
 /** The running, weighted moments and extremes of one series. */
 export class Moments {
   /** Power sums are of value − `origin`, the first value: a constant gives exactly 0, and an offset costs nothing. */
@@ -39,12 +42,18 @@ export class Moments {
   }
 
   /**
-   * A cumulative sum's allowance per step: `sigmas` standard deviations, but at most a third of the way from the mean
-   * to the nearer extreme. A 2% click rate can only fall by 0.14σ, so a larger allowance would never see it fall.
+   * The size of change that the data has room for, as a share of what normal data has. A 2% click rate can only fall
+   * by 0.14σ, so a chart that is tuned to a shift of 1σ would never see it fall.
    */
-  allowance(sigmas: number): number {
-    const { weight, sum, low, high } = this.state;
+  room(): number {
+    const { weight, sum, squares, cubes, low, high } = this.state;
+    const sd = this.sd();
     const mean = sum / weight;
-    return Math.min(sigmas * this.sd(), (mean - low) / 3, (high - mean) / 3);
+    const nearest = Math.min(mean - low, high - mean);
+    if (nearest >= ROOMY * sd) return 1;
+    // Noise on a sparse reward pushes its minimum out; the zeros still lie about σ / skewness from the mean.
+    const skewness = Math.abs((cubes - 3 * mean * squares) / weight + 2 * mean * mean * mean) / (sd * sd * sd);
+    const reach = Math.min(nearest / sd, 1 / skewness);
+    return reach > 0 ? reach / ROOMY : 1;
   }
 }

@@ -8,6 +8,8 @@ import { Trail } from './trail';
 
 /** Half of CUSUM's usual allowance, because the running mean takes up part of any shift. */
 const DEFAULT_SIGMAS = 0.25;
+/** The default `delta` moves slowly and takes roots to find, so it is renewed this seldom. A power of 2. */
+const RENEWAL = 16;
 
 export const pageHinkley = defineDetector({
   type: 'page-hinkley',
@@ -28,37 +30,44 @@ export const pageHinkley = defineDetector({
   create: (params, context) => new PageHinkley(params, context),
 });
 
+/** The second term allows for the error of the running mean, which would crowd false alarms near the start. */
+function defaultDelta(moments: Moments): number {
+  return moments.sd() * (Math.min(DEFAULT_SIGMAS, moments.room() / 2) + 1 / Math.sqrt(moments.state.count));
+}
+
 class PageHinkley implements Detector {
-  readonly state: object;
+  readonly state: { trail: object; sums: object; moments: object; delta: number };
   private readonly trail = new Trail();
   private readonly sums: Sums;
   /** Only kept when `delta` must come from the data. */
   private readonly moments: Moments | undefined;
-  private readonly delta: number;
   private readonly warmup: number;
   private readonly weighted: boolean;
 
   constructor({ delta, warmup }: { delta?: number; warmup: number }, { direction, weighted }: DetectorContext) {
     this.sums = new Sums(direction);
     this.moments = delta === undefined ? new Moments() : undefined;
-    this.delta = delta ?? 0;
     this.warmup = warmup;
     this.weighted = weighted;
-    this.state = { trail: this.trail.state, sums: this.sums.state, moments: this.moments?.state ?? {} };
+    this.state = {
+      trail: this.trail.state,
+      sums: this.sums.state,
+      moments: this.moments?.state ?? {},
+      delta: delta ?? 0,
+    };
   }
 
   observe({ step, value, weight }: Sample): number {
-    const { trail, moments } = this;
+    const { state, trail, moments } = this;
     trail.add(step, value, weight);
     const totals = trail.state;
     const deviation = value - totals.origin - totals.sum / totals.weight;
-    let { delta } = this;
     if (moments !== undefined) {
       moments.add(value, weight);
-      delta = moments.allowance(DEFAULT_SIGMAS);
+      if (totals.count < RENEWAL || (totals.count & (RENEWAL - 1)) === 0) state.delta = defaultDelta(moments);
     }
     const exposure = this.weighted ? trail.relative(weight) : 1;
-    const evidence = this.sums.add(exposure * deviation, exposure * delta);
+    const evidence = this.sums.add(exposure * deviation, exposure * state.delta);
     return totals.count < this.warmup ? 0 : evidence;
   }
 

@@ -19,7 +19,7 @@ export const baselineParams = {
 
 /** Measures one metric against a baseline that is stated, or learnt in the warm-up and then frozen. */
 export class Standardiser {
-  readonly moments = new Moments();
+  private readonly moments = new Moments();
   private readonly trail = new Trail();
   readonly state = {
     moments: this.moments.state,
@@ -27,6 +27,8 @@ export class Standardiser {
     ready: false,
     mean: 0,
     sd: 0,
+    /** See `Moments.room`. */
+    room: 1,
     /** The last value's distance from the mean, in standard deviations of a value with the usual exposure. */
     score: 0,
     /** The last value's exposure, as a multiple of the usual one. */
@@ -67,5 +69,6 @@ export class Standardiser {
     state.ready = true;
     state.mean = moments.mean();
     state.sd = moments.sd();
+    state.room = moments.room();
   }
 }

@@ -5,7 +5,7 @@ import type { Moments } from './moments';
 // A baseline that is learnt badly gives its false alarms early, which breaks a budget over short runs.
 const USUAL = 500;
 const LONGEST = 1500;
-const ENOUGH_CARRIERS = 20;
+const ENOUGH_CARRIERS = 50;
 
 /** The parameter of every detector that learns its baseline and then freezes it. */
 export const warmup = steps(0)
@@ -18,7 +18,7 @@ export const warmup = steps(0)
 export function isWarm(moments: Moments, stated: number | undefined): boolean {
   const { count } = moments.state;
   if (stated !== undefined) return count >= Math.max(2, stated);
-  return count >= LONGEST || (count >= USUAL && moments.carriers() >= ENOUGH_CARRIERS);
+  return count >= LONGEST || (count >= USUAL && (moments.room() === 1 || moments.carriers() >= ENOUGH_CARRIERS));
 }
 
 /**

@@ -113,7 +113,11 @@ class MovingCovariance implements Chart {
         excess[at] += lambda * (scores[i] * scores[j] - correlation[at] - excess[at]);
         const variance = Math.max(FLOOR, 1 + excess[i * size + i]);
         const now = (correlation[at] + excess[at]) / Math.sqrt(variance * Math.max(FLOOR, 1 + excess[j * size + j]));
-        const evidence = i === j ? spreadEvidence(variance) : correlationEvidence(now, correlation[at]);
+        // A new spread in one of a tight pair loosens their correlation too; the milder divergence blames the spread.
+        const evidence =
+          i === j
+            ? spreadEvidence(variance)
+            : Math.min(correlationEvidence(now, correlation[at]), correlationEvidence(correlation[at], now));
         if (evidence <= most) continue;
         most = evidence;
         change = i === j ? variance - 1 : now - correlation[at];

@@ -5,6 +5,8 @@ import { JointDetector, type Chart } from './joint-detector';
 import { checkJointParams, jointParams } from './params';
 import type { Whitener } from './whitener';
 
+const DEFAULT_K = 0.5;
+
 export const mcusum = defineDetector({
   type: 'mcusum',
   summary:
@@ -16,8 +18,11 @@ export const mcusum = defineDetector({
     k: z
       .number()
       .nonnegative()
-      .default(0.5)
-      .describe('Mahalanobis distance to tolerate per step: half that of the shift that matters.'),
+      .optional()
+      .describe(
+        'Mahalanobis distance to tolerate per step: half that of the shift that matters. ' +
+          `By default ${DEFAULT_K}, and less for sparse data.`,
+      ),
     ...jointParams,
   },
   example: { k: 0.5 },
@@ -32,7 +37,7 @@ class Crosier implements Chart {
   constructor(
     private readonly baseline: Whitener,
     private readonly sign: number,
-    private readonly k: number,
+    private readonly k: number | undefined,
   ) {
     this.state = { sums: new Float64Array(baseline.size) };
   }
@@ -40,7 +45,7 @@ class Crosier implements Chart {
   update(): number {
     const { sums } = this.state;
     const length = this.sign === 0 ? this.add(sums) : this.addOneSided(sums);
-    const left = positivePart(length - this.k);
+    const left = positivePart(length - (this.k ?? DEFAULT_K * this.baseline.state.room));
     const shrink = left > 0 ? left / length : 0;
     for (let i = 0; i < sums.length; i++) sums[i] *= shrink;
     return left;

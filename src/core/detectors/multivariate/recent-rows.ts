@@ -124,6 +124,8 @@ export class RecentRows {
       products[i * size + j] - (centred ? (sums[i] * sums[j]) / count : 0);
     // One row of the baseline is mixed in, or two equal values would prove that the spread is gone.
     const mixed = (i: number): number => Math.max(0, scatter(i, i)) + 1;
+    // A new spread in one of a tight pair loosens their correlation too, so only steady metrics are paired.
+    const steady: number[] = [];
     for (let i = 0; i < size; i++) {
       if (centred) visit((facing(sums[i]) * sums[i] ** 2) / (2 * count), 'level', i, i, sums[i] / count);
       if (sd[i] > 0 && departureSd[i] > 0) {
@@ -135,12 +137,13 @@ export class RecentRows {
       const ratio = Math.max(variance, mixed(i) / (freedom + 1));
       if (sd[i] === 0 && ratio < 1) continue;
       visit(facing(ratio - 1) * freedom * spreadEvidence(ratio), 'spread', i, i, variance);
-      for (let j = 0; j < i && count >= FEW && sd[i] > 0; j++) {
-        if (sd[j] === 0) continue;
+      if (count < FEW || sd[i] === 0 || freedom * spreadEvidence(ratio) > CLEAR) continue;
+      for (const j of steady) {
         const before = correlation[j * size + i];
         const now = (scatter(j, i) + before) / Math.sqrt(mixed(i) * mixed(j));
         visit(facing(now - before) * freedom * correlationEvidence(now, before), 'correlation', j, i, now);
       }
+      steady.push(i);
     }
   }
 }

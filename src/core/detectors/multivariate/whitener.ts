@@ -36,6 +36,8 @@ export class Whitener {
       ready: false,
       /** The columns that are not still. */
       rank: 0,
+      /** The least of the columns’; see `Moments.room`. */
+      room: 1,
       mean: vector(),
       sd: vector(),
       departureSd: vector(),
@@ -110,6 +112,7 @@ export class Whitener {
     for (let i = 0; i < size; i++) if (!isWarm(moments[i], this.params.warmup)) return;
     mean.set(moments.map((column) => column.mean()));
     sd.set(moments.map((column) => column.sd()));
+    this.state.room = Math.min(...moments.map((column) => column.room()));
     this.freeze(this.learntCorrelation.bind(this));
   }
 
