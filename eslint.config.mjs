@@ -11,7 +11,7 @@ const LAYERS = {
   language: ['core', 'sources', 'scenario'],
   api: ['core', 'sources', 'scenario'],
   runner: ['core', 'results', 'sources', 'scenario'],
-  watch: ['core', 'results', 'sources', 'scenario', 'runner'],
+  watch: ['core', 'results', 'sources', 'scenario', 'runner', 'protocol'],
   protocol: ['core', 'results'],
   store: ['core', 'results', 'sources', 'scenario', 'runner', 'protocol'],
   fit: ['core', 'sources', 'scenario'],
@@ -40,9 +40,9 @@ export default ts.config(
     languageOptions: { globals: { process: false, console: false, URL: false, setTimeout: false, fetch: false } },
   },
   {
-    files: ['src/**', 'webview/**/*.ts'],
+    files: ['src/**', 'webview/**/*.{ts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   Object.entries(LAYERS).map(([layer, allowed]) => boundary(layer, [`src/${layer}/**`], allowed)),
-  boundary('webview', ['webview/**/*.ts'], ['protocol', 'results']),
+  boundary('webview', ['webview/**/*.{ts,tsx}'], ['protocol', 'results']),
 );
