@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
 const BLOCK_VALUES = 1 << 16;
 
@@ -30,6 +30,17 @@ export async function writeRows(
     writeFileSync(fd, block.subarray(0, used));
   } finally {
     closeSync(fd);
+  }
+}
+
+/** Replaces a file of rows with what `produce` makes of it. */
+export async function rewrite(file: string, width: number, produce: (add: RowSink) => Promise<void>): Promise<void> {
+  const next = `${file}.next`;
+  try {
+    await writeRows(next, width, produce);
+    renameSync(next, file);
+  } finally {
+    rmSync(next, { force: true });
   }
 }
 

@@ -31,6 +31,8 @@ export interface Spool extends DataShape {
   /** A hash of the rows, equal for equal data. */
   digest: string;
   report: DataReport;
+  /** From a server: what identifies each column's series, to find it again in later replies. */
+  seriesKeys?: string[];
 }
 
 /** Mistakes are thrown as `ProblemError`, with paths relative to the scenario's `data`. */

@@ -22,6 +22,13 @@ export function dataColumn(metric: string, series?: string): DataColumn {
   return series === undefined ? { name: metric, metric } : { name: `${metric}.${series}`, metric, series };
 }
 
+let collator: Intl.Collator | undefined;
+
+/** T2 before T10. */
+export function naturalOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+}
+
 /** The median wait between distinct times. */
 export function usualStep(times: readonly number[]): number | undefined {
   const sorted = Float64Array.from(times).sort();

@@ -3,7 +3,7 @@ import { ProblemError, unknownName } from '../../core/problem';
 import type { DataColumn } from '../../core/table';
 import { counted, LIMITS } from '../limits';
 import type { RowSink } from '../rows';
-import { dataColumn } from '../spool';
+import { dataColumn, naturalOrder } from '../spool';
 import { cellText, indexOfName, nameKey, type Cell } from './cells';
 import type { Layout } from './layout';
 import type { Aggregate, FileParams } from './params';
@@ -66,7 +66,7 @@ export class SeriesNames {
 
   /** In an order that does not depend on the file's. */
   sorted(): string[] {
-    return this.names.toSorted(new Intl.Collator('en', { numeric: true }).compare);
+    return this.names.toSorted(naturalOrder);
   }
 }
 

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { describeDuration } from '../../core/duration';
 import { counted, LIMITS } from '../limits';
-import { blocksOf, breathe, writeRows } from '../rows';
+import { blocksOf, breathe, rewrite, writeRows } from '../rows';
 import type { DataShape, Spool } from '../source';
 import { dataColumn, describeSpool, usualStep } from '../spool';
 import { isoTime } from '../time';
 import { Buckets, gatheredColumns, planGathering, SeriesNames, type Gathering } from './buckets';
 import type { Layout } from './layout';
-import { reverseRows, rewrite, sortRows } from './order';
+import { reverseRows, sortRows } from './order';
 import { readRecords, RecordCleaner, surveyFile, type DataFile } from './records';
 import { fileFault } from './text-file';
 

@@ -1,19 +1,7 @@
-import { renameSync, rmSync } from 'node:fs';
-import { blocksOf, breathe, copyRow, rowBlock, RowFile, writeRows, type RowSink } from '../rows';
+import { blocksOf, breathe, copyRow, rewrite, rowBlock, RowFile } from '../rows';
 
 /** Values sorted in memory at once. */
 const RUN_VALUES = 1 << 21;
-
-/** Replaces a file of rows with what `produce` makes of it. */
-export async function rewrite(file: string, width: number, produce: (add: RowSink) => Promise<void>): Promise<void> {
-  const next = `${file}.next`;
-  try {
-    await writeRows(next, width, produce);
-    renameSync(next, file);
-  } finally {
-    rmSync(next, { force: true });
-  }
-}
 
 export function reverseRows(file: string, width: number, signal?: AbortSignal): Promise<void> {
   return rewrite(file, width, async (add) => {

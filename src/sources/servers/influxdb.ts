@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import type { ParamsOf } from '../../core/component';
+import { error } from '../../core/problem';
+import { credentialsFor } from '../credentials';
+import { RequestFailed } from '../http';
+import { defineData } from '../source';
+import { faultIn, overGrid } from './influxql';
+import { loadServer, serverShape } from './load';
+import {
+  BadQuery,
+  checkServer,
+  getJson,
+  serverParams,
+  unexpectedReply,
+  type Dialect,
+  type Grid,
+  type Series,
+} from './server';
+
+const params = {
+  ...serverParams,
+  database: z.string().optional().describe('The database, or the bucket mapped to it, unless the queries name it.'),
+};
+
+interface Table {
+  name: string;
+  tags?: Record<string, string>;
+  /** The time first. */
+  columns: string[];
+  values?: unknown[][];
+  partial?: boolean;
+}
+
+interface QueryReply {
+  results?: { error?: string; series?: Table[]; partial?: boolean; messages?: { text: string }[] }[];
+}
+
+/** Each numeric field of a table, with raw points averaged into the grid's steps. */
+function seriesOf({ name, tags, columns, values: rows = [] }: Table, { first, everyMs, points }: Grid): Series[] {
+  return columns.slice(1).flatMap((field, i) => {
+    const sums = new Float64Array(points);
+    const counts = new Float64Array(points);
+    for (const row of rows) {
+      const value = row[i + 1];
+      const point = Math.floor((Number(row[0]) - first) / everyMs);
+      if (typeof value !== 'number' && typeof value !== 'boolean') continue;
+      sums[point] += Number(value);
+      counts[point]++;
+    }
+    if (counts.every((count) => count === 0)) return [];
+    return { labels: { ...tags, _measurement: name, _field: field }, values: sums.map((sum, at) => sum / counts[at]) };
+  });
+}
+
+const dialect: Dialect<ParamsOf<typeof params>> = {
+  spansStep: true,
+  async query(text, grid, connection) {
+    const { url, database } = connection.params;
+    const fault = faultIn(text);
+    if (fault) throw new BadQuery(fault);
+    const credentials = credentialsFor(new URL(url), connection.access);
+    // InfluxDB 1 takes a JWT as a bearer token; from 1.8 on, API tokens go under a scheme of their own.
+    const scheme = credentials && 'token' in credentials && /^eyJ.*\..*\./.test(credentials.token) ? 'Bearer' : 'Token';
+    const query = { q: overGrid(text, grid), epoch: 'ms', ...(database ? { db: database } : {}) };
+    const results = (await getJson<QueryReply | null>(connection, '/query', query, scheme))?.results;
+    if (!Array.isArray(results)) throw unexpectedReply(connection.params);
+    const { error: message, series = [], partial, messages = [] } = results[0] ?? {};
+    if (message) throw new BadQuery(`${message}.${message === 'database name required' ? ' Set "database".' : ''}`);
+    // The server's max-row-limit cuts a reply short, and flags only a cut inside a series.
+    if (partial || series.some((table) => table.partial)) {
+      throw new RequestFailed(
+        'reply-too-large',
+        'InfluxDB cut its reply short (max-row-limit). Aggregate in the query.',
+      );
+    }
+    return { series: series.flatMap((table) => seriesOf(table, grid)), warnings: messages.map((note) => note.text) };
+  },
+};
+
+export const influxdb = defineData({
+  type: 'influxdb',
+  summary: 'InfluxQL queries to an InfluxDB server. The span of time, and the grouping by it, are added for you.',
+  params,
+  example: { url: 'http://localhost:8086', database: 'shop', queries: { latency: 'SELECT mean(latency) FROM search' } },
+  check: (params) => [
+    ...checkServer(params),
+    ...Object.entries(params.queries).flatMap(([metric, query]) => {
+      const fault = faultIn(query);
+      return fault ? [error('bad-query', ['queries', metric], fault)] : [];
+    }),
+  ],
+  peek: async (params) => serverShape(params),
+  load: (params, access, file, signal) => loadServer(dialect, { params, access, signal }, file),
+});

@@ -1,0 +1,113 @@
+import { parseDuration } from '../../core/duration';
+import { error, ProblemError } from '../../core/problem';
+import type { DataColumn } from '../../core/table';
+import { counted, LIMITS } from '../limits';
+import { blocksOf, breathe, rewrite, writeRows } from '../rows';
+import type { DataShape, Spool } from '../source';
+import { dataColumn, describeSpool, naturalOrder } from '../spool';
+import { parseMoment } from '../time';
+import { gridUpTo, latestSettled, pagesOf } from './pages';
+import type { Connection, Dialect, Grid, ServerParams } from './server';
+
+interface Seen {
+  id: number;
+  key: string;
+  metric: string;
+  labels: Record<string, string>;
+}
+
+export function serverShape({ queries, every }: ServerParams): DataShape {
+  const headers = Object.keys(queries);
+  return { columns: headers.map((name) => dataColumn(name)), headers, stepMs: parseDuration(every), hasTime: true };
+}
+
+/** Rows from a relative start fall on round times, so that two runs a moment apart read the same ones. */
+function historyGrid(dialect: Dialect, params: ServerParams): Grid {
+  const now = Date.now();
+  const everyMs = parseDuration(params.every)!;
+  const from = parseMoment(params.from, now)!;
+  const first = params.from.trim().startsWith('now') ? Math.ceil(from / everyMs) * everyMs : from;
+  return gridUpTo(first, Math.min(parseMoment(params.to, now)!, latestSettled(dialect, params, now)), everyMs);
+}
+
+function checkSize({ points }: Grid, columns: number): void {
+  if (columns > LIMITS.columns) {
+    const message = `The queries give over ${counted(LIMITS.columns, 'column')}. Aggregate their series, as in "sum by (arm) (…)".`;
+    throw new ProblemError(error('too-many-series', ['queries'], message));
+  }
+  if (points * (columns + 1) > LIMITS.cells) {
+    const message = `That is ${counted(points, 'row')} of ${counted(columns, 'column')}, over the limit of ${counted(LIMITS.cells, 'cell')}. Set a longer "every" or a later "from".`;
+    throw new ProblemError(error('data-too-large', ['every'], message));
+  }
+}
+
+/** A metric's series are named by the labels in which they differ. */
+function columnsOf(metric: string, series: Seen[]): { column: DataColumn; seen?: Seen }[] {
+  if (series.length < 2) return [{ column: dataColumn(metric), seen: series[0] }];
+  const keys = [...new Set(series.flatMap(({ labels }) => Object.keys(labels)))].sort();
+  const telling = keys.filter((key) => series.some(({ labels }) => labels[key] !== series[0].labels[key]));
+  const plain = series.map(({ labels }) => telling.map((key) => labels[key] || '(none)').join(','));
+  const names = new Set(plain).size === plain.length ? plain : series.map(({ labels }) => JSON.stringify(labels));
+  return series
+    .map((seen, i) => ({ column: dataColumn(metric, names[i]), seen }))
+    .sort((a, b) => naturalOrder(a.column.name, b.column.name));
+}
+
+export async function loadServer(dialect: Dialect, connection: Connection, file: string): Promise<Spool> {
+  const { params, signal } = connection;
+  const grid = historyGrid(dialect, params);
+  const shape = serverShape(params);
+  checkSize(grid, shape.columns.length);
+
+  // The columns are known only after the last page, so values are first kept as (row, series, value).
+  const seen = new Map<string, Seen>();
+  const notes = new Set<string>();
+  await writeRows(file, 3, async (add) => {
+    const entry = new Float64Array(3);
+    for await (const page of pagesOf(dialect, connection, grid)) {
+      const ids = page.series.map(({ key, metric, labels }) => {
+        if (!seen.has(key)) seen.set(key, { id: seen.size, key, metric, labels });
+        return seen.get(key)!.id;
+      });
+      checkSize(grid, seen.size);
+      for (const warning of page.warnings) notes.add(warning);
+      for (let point = 0; point < page.points; point++) {
+        entry[0] = (page.first - grid.first) / grid.everyMs + point;
+        page.series.forEach(({ values }, i) => {
+          entry[1] = ids[i];
+          entry[2] = values[point];
+          if (Number.isFinite(entry[2])) add(entry);
+        });
+      }
+    }
+  });
+
+  const found = shape.headers.flatMap((name) =>
+    columnsOf(
+      name,
+      [...seen.values()].filter(({ metric }) => metric === name),
+    ),
+  );
+  const places = new Map(found.map(({ seen }, i) => [seen?.id, i + 1]));
+  const row = new Float64Array(found.length + 1).fill(NaN);
+  await rewrite(file, row.length, async (add) => {
+    let rows = 0;
+    const finishRowsBefore = (next: number): void => {
+      for (; rows < next; rows++) {
+        row[0] = grid.first + rows * grid.everyMs;
+        add(row);
+        row.fill(NaN);
+      }
+    };
+    for (const block of blocksOf(file, 3)) {
+      for (let at = 0; at < block.length; at += 3) {
+        finishRowsBefore(block[at]);
+        row[places.get(block[at + 1])!] = block[at + 2];
+      }
+      await breathe(signal);
+    }
+    finishRowsBefore(grid.points);
+  });
+  const spool = await describeSpool(file, { ...shape, columns: found.map(({ column }) => column) }, [...notes], signal);
+  return { ...spool, seriesKeys: found.map(({ seen }) => seen?.key ?? '') };
+}
