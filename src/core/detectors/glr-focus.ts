@@ -37,26 +37,30 @@ class Hull {
   last = 0;
 }
 
+export class FocusState {
+  /** Sums are of value − `origin`, the first value, so that a large offset costs no precision. */
+  origin = 0;
+  weight = 0;
+  sum = 0;
+  count = 0;
+  readonly rises = new Hull();
+  readonly drops = new Hull();
+  best = 0;
+  bestAt = 0;
+  bestIsRise = false;
+}
+
 /**
  * The likeliest single change in the mean of a sequence, with both means unknown: FOCuS (Romano et al. 2023).
  * The likelihood ratio is convex in the running totals (weight, sum) at the change, for every one-parameter
  * exponential family, so its maximum lies on their convex hull: the lower side for a rise, the upper for a drop.
  */
 export class Focus {
-  readonly state = {
-    weight: 0,
-    sum: 0,
-    count: 0,
-    rises: new Hull(),
-    drops: new Hull(),
-    best: 0,
-    bestAt: 0,
-    bestIsRise: false,
-  };
   private readonly watchesRises: boolean;
   private readonly watchesDrops: boolean;
 
   constructor(
+    readonly state: FocusState,
     direction: Direction,
     private readonly ages: AgeWeights = PLAIN,
   ) {
@@ -69,11 +73,11 @@ export class Focus {
     state.weight = state.sum = state.count = state.best = state.bestAt = state.rises.last = state.drops.last = 0;
   }
 
-  /** Adds an observation whose value is `total` / `weight`. */
-  add(total: number, weight: number, step: number): void {
+  add(value: number, weight: number, step: number): void {
     const { state } = this;
+    if (state.count === 0) state.origin = value;
     state.weight += weight;
-    state.sum += total;
+    state.sum += weight * (value - state.origin);
     state.count += 1;
     if (this.watchesRises) this.extend(state.rises, 1, step);
     if (this.watchesDrops) this.extend(state.drops, -1, step);
@@ -95,14 +99,14 @@ export class Focus {
 
   /** The change that the last `maximise` found. */
   split(): Split {
-    const { weight, sum, count, rises, drops, bestAt, bestIsRise } = this.state;
+    const { origin, weight, sum, count, rises, drops, bestAt, bestIsRise } = this.state;
     const { corners } = bestIsRise ? rises : drops;
-    const after = (sum - corners[bestAt + SUM]) / (weight - corners[bestAt + WEIGHT]) || 0;
+    const after = origin + ((sum - corners[bestAt + SUM]) / (weight - corners[bestAt + WEIGHT]) || 0);
     return {
       direction: bestIsRise ? 'up' : 'down',
       changeStep: corners[bestAt + STEP] + 1,
       age: count - corners[bestAt + COUNT],
-      before: bestAt === 0 ? after : corners[bestAt + SUM] / corners[bestAt + WEIGHT],
+      before: bestAt === 0 ? after : origin + corners[bestAt + SUM] / corners[bestAt + WEIGHT],
       after,
     };
   }
@@ -152,15 +156,15 @@ export class Focus {
 
   private searchCounts(hull: Hull, bounded: boolean, factor: number): void {
     const { state } = this;
-    const { weight, sum, count } = state;
+    const { origin, weight, sum, count } = state;
     const { gain, bonus } = this.ages;
     const { corners, last } = hull;
-    const mean = sum / weight;
+    const mean = origin + sum / weight;
     for (let at = CORNER; at < last; at += CORNER) {
       const early = corners[at + WEIGHT];
       const late = weight - early;
-      const before = corners[at + SUM] / early;
-      const after = (sum - corners[at + SUM]) / late;
+      const before = origin + corners[at + SUM] / early;
+      const after = origin + (sum - corners[at + SUM]) / late;
       const age = octave(count - corners[at + COUNT]);
       const scale = factor * gain[age];
       const extra = bonus[Math.min(age, octave(corners[at + COUNT]))];

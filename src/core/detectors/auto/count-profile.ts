@@ -1,0 +1,170 @@
+import type { History } from '../detector';
+import { decompose, presentIndexes } from './decompose';
+import { describeSeasons, describeWander } from './phrases';
+import { clamp, mean, median, NORMAL_MAD, quantile, sortedSample } from './sample-statistics';
+import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
+import { CLIP } from './score-table';
+import { measureWander } from './wander';
+
+/** A series of counts, clicks or sparse amounts, whose variance follows its mean. */
+export interface CountProfile {
+  kind: 'counts';
+  /** The values studied. */
+  count: number;
+  stepMs?: number;
+  /** Only 0 and 1. */
+  binary: boolean;
+  rate: boolean;
+  /** For a share that is usually full (1 or 100): what is counted is the shortfall from this. */
+  ceiling?: number;
+  /** As shares of the level. */
+  seasons: Season[];
+  /** The variance of a count over its mean, at small exposures. */
+  dispersion: number;
+  /** The variance at exposure e is 1 + `crowding`·e times more, as when each bucket has a rate of its own. */
+  crowding: number;
+  wander: number[];
+}
+
+/** The share of values at 0, or at a ceiling, from which a series is taken for counts. */
+const SPARSE = 0.3;
+const CROWDINGS = [0, 0.15, 0.3, 0.6, 1.2, 2.5, 6, 20];
+
+/** The profile of a series that is a rate, or that keeps returning to 0 or to a ceiling. Undefined for others. */
+export function studyCounts(history: History, ceiling?: number): CountProfile | undefined {
+  const values = ceiling === undefined ? history.values : history.values.map((value) => ceiling - value);
+  const { weights, firstStep, stepMs } = history;
+  const indexes = presentIndexes(values);
+  const { length } = indexes;
+  let events = 0;
+  let alone = 0;
+  let binary = !weights;
+  for (let i = 0; i < length; i++) {
+    const value = values[indexes[i]];
+    if (value < 0) return undefined;
+    if (value === 0) continue;
+    events++;
+    if (i > 0 && values[indexes[i - 1]] === 0) alone++;
+    if (value !== 1) binary = false;
+  }
+  // One long outage also holds many zeros, but the other values do not sit among them.
+  const sparse = events <= (1 - SPARSE) * length && alone >= 0.15 * events;
+  if (length === 0 || !(weights || (events > 0 && (binary || sparse)))) return undefined;
+
+  const parts = decompose({ ...history, values }, Math.ceil((5 * length) / Math.max(1, events)));
+  const level = mean(values, weights);
+  const seasons = level > 0 ? scaleSeasons(parts.seasons, 1 / level) : [];
+  const curve = new SeasonCurve(seasons);
+  const rates = new Float64Array(length);
+  const exposures = new Float64Array(length);
+  for (let i = 0; i < length; i++) {
+    const factor = curve.factorAt(firstStep + indexes[i]);
+    rates[i] = values[indexes[i]] / factor;
+    exposures[i] = factor * (weights ? weights[indexes[i]] : 1);
+  }
+  const shape = { count: length, stepMs, binary: binary && seasons.length === 0, rate: !!weights, ceiling, seasons };
+  if (level === 0) return { kind: 'counts', ...shape, dispersion: 1, crowding: 0, wander: [1] };
+  const levels = parts.levels.map((own) => Math.max(own, level / 100));
+  return { kind: 'counts', ...shape, ...studyNoise({ rates, exposures, levels }, shape.binary) };
+}
+
+/** The most that a count with this mean is taken to be: about `CLIP` standard deviations up, allowing for skew. */
+export function clipCount(count: number, expected: number, dispersion: number): number {
+  const reach = CLIP * Math.sqrt(dispersion * expected);
+  const skew = (CLIP * CLIP * dispersion) / 6;
+  return clamp(count, expected > 3 * skew ? expected - reach + skew : 0, expected + reach + skew);
+}
+
+interface Rates {
+  rates: Float64Array;
+  exposures: Float64Array;
+  levels: Float64Array;
+}
+
+function studyNoise(data: Rates, binary: boolean): Pick<CountProfile, 'dispersion' | 'crowding' | 'wander'> {
+  const { rates, levels } = data;
+  const crowding = fitCrowding(data);
+  const weights = data.exposures.map((exposure) => exposure / (1 + crowding * exposure));
+  const dispersion = binary ? 1 : fitDispersion({ rates, levels, exposures: weights });
+  const noise = new Float64Array(rates.length);
+  const steadied = new Float64Array(rates.length);
+  for (let i = 0; i < rates.length; i++) {
+    const clipped = clipCount(rates[i] * weights[i], levels[i] * weights[i], dispersion) / weights[i];
+    const share = binary ? Math.max(0.01, 1 - levels[i]) : 1;
+    noise[i] = (clipped - levels[i]) / Math.sqrt(dispersion * levels[i] * share);
+    steadied[i] = 2 * Math.sqrt(levels[i] / dispersion);
+  }
+  return { dispersion, crowding, wander: measureWander({ noise, levels: steadied, weights }) };
+}
+
+function fitDispersion({ rates, exposures, levels }: Rates): number {
+  const pearson = (i: number): number => (exposures[i] * (rates[i] - levels[i]) ** 2) / levels[i];
+  const typical = mean(levels) * mean(exposures);
+  const sizes = sortedSample(rates.length, (i) => rates[i] * exposures[i] || NaN);
+  // A robust start: the typical residual where counts are dense, and the typical event where they are sparse.
+  const dense = sizes.length > 0.8 * Math.min(rates.length, 2000);
+  let dispersion = dense ? median(rates.length, pearson) / NORMAL_MAD ** 2 : quantile(sizes, 0.5) || 1;
+  for (let round = 0; round < 3; round++) {
+    let squares = 0;
+    let total = 0;
+    for (let i = 0; i < rates.length; i++) {
+      const expected = levels[i] * exposures[i];
+      squares += (clipCount(rates[i] * exposures[i], expected, dispersion) - expected) ** 2;
+      total += expected;
+    }
+    dispersion = Math.max(squares / total, 1e-9 * typical);
+  }
+  return dispersion;
+}
+
+/** Picks the crowding that best evens out the residuals' sizes between quiet and busy buckets. */
+function fitCrowding({ rates, exposures, levels }: Rates): number {
+  const usual = mean(exposures);
+  const picks = sortedSample(rates.length, (i) => i, 6000);
+  const squares = picks.map((i) => (exposures[i] * (rates[i] - levels[i]) ** 2) / levels[i]);
+  const limit = quantile(squares.slice().sort(), 0.995);
+  let best = 0;
+  let lowest = Infinity;
+  for (const candidate of CROWDINGS) {
+    let sum = 0;
+    let logs = 0;
+    for (let k = 0; k < picks.length; k++) {
+      const factor = 1 + (candidate * exposures[picks[k]]) / usual;
+      sum += Math.min(limit, squares[k]) / factor;
+      logs += Math.log(factor);
+    }
+    const cost = picks.length * Math.log(sum) + logs + (candidate > 0 ? 3 : 0);
+    if (cost < lowest) [best, lowest] = [candidate, cost];
+  }
+  return best / usual;
+}
+
+/** What an exposure is worth, given the season and the spread beyond Poisson. */
+export class Exposure {
+  private readonly curve: SeasonCurve;
+  private readonly crowding: number;
+
+  constructor({ seasons, crowding }: CountProfile) {
+    this.curve = new SeasonCurve(seasons);
+    this.crowding = crowding;
+  }
+
+  factorAt(step: number): number {
+    return this.curve.factorAt(step);
+  }
+
+  effective(exposure: number): number {
+    return exposure / (1 + this.crowding * exposure);
+  }
+}
+
+export function describeCounts(profile: CountProfile): string[] {
+  const { binary, rate, ceiling, dispersion, crowding } = profile;
+  const sparse = ceiling === undefined ? 'counts or amounts that are often 0' : `values that are often ${ceiling}`;
+  return [
+    binary ? 'yes-or-no values' : rate ? 'counts against their exposure' : sparse,
+    ...(rate && (dispersion > 1.2 || crowding > 0) ? ['more spread than Poisson counts'] : []),
+    ...describeSeasons(profile.seasons, profile.stepMs),
+    ...describeWander(profile.wander),
+  ];
+}

@@ -1,0 +1,89 @@
+import type { History } from '../detector';
+import { fitAutoregression, innovations } from './autoregression';
+import { trimExtremes, withoutSpikes } from './outliers';
+import { mean } from './sample-statistics';
+import { SeasonCurve, type Season } from './season-curve';
+import { findSeasons } from './seasons';
+import { cutPenalty, findCuts, spansOf } from './segments';
+
+/** With this much data there are cycles enough that a change hardly disturbs the first fit of the seasons. */
+const LONG = 30_000;
+
+/** A series as seasons + levels + autocorrelated noise. The arrays hold only the values that are not missing. */
+export interface Decomposition {
+  seasons: Season[];
+  /** Where each value is in the history. */
+  indexes: Int32Array;
+  /** The values less their seasons, outliers included. */
+  values: Float64Array;
+  /** Their level, which is constant between cuts. */
+  levels: Float64Array;
+  /** Where the level changes, clearest first. */
+  cuts: number[];
+  /** What predicts the noise from its past; see `fitAutoregression`. */
+  coefficients: number[];
+  /** Minus the log likelihood, with a penalty for each parameter. It compares fits of the same series. */
+  cost: number;
+}
+
+/** Separates seasons from real changes, and both from the noise. A level lasts at least `shortest` values. */
+export function decompose(history: History, shortest = 5): Decomposition {
+  const indexes = presentIndexes(history.values);
+  const seasonsWithout = (levels?: Float64Array): Season[] => {
+    const values = history.values.slice();
+    if (levels) for (let i = 0; i < indexes.length; i++) values[indexes[i]] -= levels[i];
+    trimExtremes(values);
+    return findSeasons({ ...history, values });
+  };
+  const first = fit(history, indexes, seasonsWithout(), shortest);
+  if (first.cuts.length === 0) return first;
+
+  // A large change can hide a season, whose swings then pass for further changes. So seasons are sought again
+  // with the clearest change taken out, then the clearest two, four and so on.
+  let best = first;
+  for (let count = indexes.length > LONG ? Infinity : 1; ; count *= 2) {
+    const { values, cuts } = best;
+    const seasons = seasonsWithout(levelsOf(withoutSpikes(values), cuts.slice(0, count)));
+    const next = seasons.length + best.seasons.length > 0 ? fit(history, indexes, seasons, shortest) : best;
+    if (next.cost < best.cost) best = next;
+    if (count >= best.cuts.length) return best;
+  }
+}
+
+function fit(history: History, indexes: Int32Array, seasons: Season[], shortest: number): Decomposition {
+  const curve = new SeasonCurve(seasons);
+  const values = new Float64Array(indexes.length);
+  for (let i = 0; i < values.length; i++)
+    values[i] = history.values[indexes[i]] - curve.at(history.firstStep + indexes[i]);
+  const clean = withoutSpikes(values);
+  const centre = mean(clean);
+  for (let i = 0; i < clean.length; i++) clean[i] -= centre;
+  const cuts = findCuts(clean, shortest);
+  const levels = levelsOf(clean, cuts);
+  for (let i = 0; i < clean.length; i++) {
+    clean[i] -= levels[i];
+    levels[i] += centre;
+  }
+  const coefficients = fitAutoregression(clean, cuts.length + 1);
+
+  const errors = innovations(clean, coefficients);
+  let cost = cuts.length * cutPenalty(values.length) + 3 * seasons.flatMap(({ harmonics }) => harmonics).length;
+  let size = 0;
+  // What the filter took off counts too, or a fit would gain by leaving a recurring spike to it.
+  for (let i = 0; i < errors.length; i++) size += Math.abs(errors[i]) + Math.abs(values[i] - levels[i] - clean[i]);
+  cost += values.length * Math.log(size / values.length);
+  return { seasons, indexes, values, levels, cuts, coefficients, cost };
+}
+
+function levelsOf(values: Float64Array, cuts: readonly number[]): Float64Array {
+  const levels = new Float64Array(values.length);
+  for (const [from, to] of spansOf(cuts, values.length)) levels.fill(mean(values.subarray(from, to)), from, to);
+  return levels;
+}
+
+export function presentIndexes(values: Float64Array): Int32Array {
+  const indexes = new Int32Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) indexes[count++] = i;
+  return indexes.subarray(0, count);
+}

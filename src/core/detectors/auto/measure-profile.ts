@@ -1,0 +1,131 @@
+import type { History } from '../detector';
+import { innovations, persistence } from './autoregression';
+import { decompose, type Decomposition } from './decompose';
+import { trimExtremes } from './outliers';
+import { describeSeasons, describeWander } from './phrases';
+import { mean, median, quantile, sortedSample } from './sample-statistics';
+import { fitScores, scoreOf, ScoreTable } from './score-table';
+import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
+import { expectedSeasons } from './seasons';
+import { spansOf } from './segments';
+import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
+import { measureWander } from './wander';
+
+/** A series of measurements, of any distribution. */
+export interface MeasureProfile {
+  kind: 'measure';
+  /** The values studied. */
+  count: number;
+  stepMs?: number;
+  /** Whether seasons and noise grow with the level, so that all below is of the values' logarithms. */
+  logarithmic: boolean;
+  seasons: Season[];
+  /** Seasons in the size of the noise, as shares of it. */
+  noiseSeasons: Season[];
+  /** What predicts a value from those before it. */
+  coefficients: number[];
+  /** The typical standard deviation of the errors of that prediction. */
+  spread: number;
+  /** How far their farther tail reaches, as a multiple of a normal's. */
+  tail: number;
+  wander: number[];
+  spreadWander: number[];
+}
+
+/** In nats. Less than this is no reason to give up invariance to an offset. */
+const LOGARITHM_MARGIN = 5;
+
+export function studyMeasure(history: History): MeasureProfile {
+  const plain = decompose(history);
+  const logs = logarithmsIfBetter(history, plain);
+  const parts = logs ?? plain;
+  const { indexes, values, levels, coefficients, seasons } = parts;
+  const spans = spansOf(parts.cuts, values.length);
+  const residuals = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) residuals[i] = values[i] - levels[i];
+  const errors = innovations(residuals, coefficients);
+  const { weights } = history;
+  if (weights) for (let i = 0; i < errors.length; i++) errors[i] *= Math.sqrt(weights[indexes[i]]);
+  const noiseSeasons = findNoiseSeasons(history, parts, errors);
+  const curve = new SeasonCurve(noiseSeasons);
+  for (let i = 0; i < errors.length; i++) errors[i] /= curve.factorAt(history.firstStep + indexes[i]);
+
+  const sorted = sortedSample(errors.length, (i) => errors[i]);
+  const spread = (quantile(sorted, 0.9) - quantile(sorted, 0.1)) / 2.563 || 0;
+  const middle = quantile(sorted, 0.5);
+  const farthest = Math.max(quantile(sorted, 0.995) - middle, middle - quantile(sorted, 0.005));
+
+  // Each stretch is scored against itself, as the detector will score it.
+  const table = new ScoreTable();
+  const scores = new Float64Array(errors.length);
+  const blocks = new Float64Array(Math.floor(errors.length / BLOCK));
+  for (const [from, to] of errors.length > 0 ? spans : []) {
+    fitScores(
+      table,
+      sortedSample(to - from, (i) => errors[from + i]),
+      spread,
+    );
+    for (let i = from; i < to; i++) scores[i] = scoreOf(table, errors[i]);
+    const shortfall = shortfallOf(scores.subarray(from, to));
+    for (let block = Math.floor(from / BLOCK); (block + 1) * BLOCK <= to; block++) {
+      let squares = 0;
+      for (let i = block * BLOCK; i < (block + 1) * BLOCK; i++) squares += scores[i] * scores[i];
+      blocks[block] = spreadScore(squares, shortfall);
+    }
+  }
+  const unit = spread > 0 ? ((1 - persistence(coefficients)) * Math.sqrt(weights ? mean(weights) : 1)) / spread : 0;
+  const blockMean = mean(blocks);
+  return {
+    kind: 'measure',
+    count: values.length,
+    stepMs: history.stepMs,
+    logarithmic: logs !== undefined,
+    seasons,
+    noiseSeasons,
+    coefficients,
+    spread,
+    tail: spread > 0 ? farthest / (2.576 * spread) : 1,
+    wander: measureWander({ noise: scores, levels: levels.map((level) => (level - levels[0]) * unit) }),
+    spreadWander: measureWander({ noise: blocks.map((block) => block - blockMean) }),
+  };
+}
+
+/** Ranks make skew harmless, so logarithms are only worth trying where the level itself moves about. */
+function logarithmsIfBetter(history: History, plain: Decomposition): Decomposition | undefined {
+  if (plain.seasons.length === 0 && persistence(plain.coefficients) < 0.9) return undefined;
+  const sorted = sortedSample(history.values.length, (i) => history.values[i]);
+  if (quantile(sorted, 0.95) < 1.3 * quantile(sorted, 0.05) || history.values.some((value) => value <= 0))
+    return undefined;
+  const values = history.values.map(Math.log);
+  const logs = decompose({ ...history, values });
+  return logs.cost + mean(values) * logs.values.length < plain.cost - LOGARITHM_MARGIN ? logs : undefined;
+}
+
+function findNoiseSeasons(history: History, { indexes, seasons }: Decomposition, errors: Float64Array): Season[] {
+  if (!history.stepMs && seasons.length === 0) return [];
+  const middle = median(errors.length, (i) => errors[i]);
+  const values = new Float64Array(history.values.length).fill(NaN);
+  for (let i = 0; i < errors.length; i++) values[indexes[i]] = Math.abs(errors[i] - middle);
+  trimExtremes(values);
+  const size = mean(values);
+  return size > 0 ? scaleSeasons(expectedSeasons({ ...history, values }, seasons), 1 / size) : [];
+}
+
+export function describeMeasure(profile: MeasureProfile): string[] {
+  const { coefficients, count, spread, tail } = profile;
+  const kept = persistence(coefficients);
+  const memory =
+    kept > 0.98
+      ? 'a trend or random walk, so jumps and changes of slope count'
+      : `autocorrelation of ${kept.toFixed(2)}`;
+  const phrases = [
+    ...(spread === 0 && count > 1 ? ['values that are mostly constant'] : []),
+    ...describeSeasons(profile.seasons, profile.stepMs),
+    ...(profile.logarithmic ? ['swings that grow with the level'] : []),
+    ...(profile.noiseSeasons.length > 0 ? ['noise whose size follows a cycle'] : []),
+    ...(Math.abs(kept) >= 0.1 ? [memory] : []),
+    ...(tail > 1.3 && count >= 200 ? ['heavy tails or outliers'] : []),
+    ...describeWander(profile.wander),
+  ];
+  return phrases.length > 0 ? phrases : ['independent noise, with no cycle'];
+}

@@ -1,0 +1,151 @@
+import type { Finding } from '../../events';
+import type { Direction, Sample } from '../detector';
+import { Focus } from '../glr-focus';
+import { persistence } from './autoregression';
+import type { MeasureProfile } from './measure-profile';
+import { KEPT, summarise, type Memory } from './memory';
+import { quantile } from './sample-statistics';
+import { CLIP, clipped, fitScores, scoreOf } from './score-table';
+import { SeasonCurve } from './season-curve';
+import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
+import { ageWeights, Tracker } from './tracker';
+
+/** Nats taken off the evidence of a change of spread, which leaves most of the budget to changes of level. */
+const SPREAD_HANDICAP = 1;
+
+/** Tests the normal scores of a series' prediction errors for a change of level, and their size for one of spread. */
+export class MeasureTracker extends Tracker {
+  private readonly seasons: SeasonCurve;
+  private readonly noiseSeasons: SeasonCurve;
+  private readonly coefficients: Float64Array;
+  /** Up and down speak of the level, so spread is watched only along with both. */
+  private readonly spread?: Focus;
+
+  constructor(
+    memory: Memory,
+    private readonly profile: MeasureProfile,
+    direction: Direction,
+    warmup: number,
+  ) {
+    super(memory, direction, profile.wander, warmup);
+    this.seasons = new SeasonCurve(profile.seasons);
+    this.noiseSeasons = new SeasonCurve(profile.noiseSeasons);
+    this.coefficients = Float64Array.from(profile.coefficients);
+    this.spread =
+      direction === 'both' ? new Focus(memory.spread, direction, ageWeights(profile.spreadWander)) : undefined;
+  }
+
+  override explain(): Finding {
+    const { memory } = this;
+    const { count, values } = memory;
+    const shift = this.level.split();
+    const start = this.spreadStart();
+    if (start === undefined) {
+      // Where the level roams, the one that a change left is the latest.
+      const roams = persistence(this.profile.coefficients) > 0.95;
+      const finding = this.finding(shift.direction, shift.changeStep, shift.age, roams ? shift.age : KEPT);
+      return roams ? { ...finding, direction: finding.after > finding.before ? 'up' : 'down' } : finding;
+    }
+    const { direction, changeStep } = this.spread!.split();
+    return {
+      direction,
+      changeStep: count - start < KEPT ? memory.steps[start % KEPT] : changeStep,
+      aspect: 'spread',
+      before: summarise(memory, values, 0, Math.max(start, count - KEPT + 32)).sd,
+      after: summarise(memory, values, start, count).sd,
+    };
+  }
+
+  override restart(): void {
+    const { memory } = this;
+    const start = this.spreadStart();
+    memory.expectedSpread = start === undefined ? 0 : summarise(memory, memory.inputs, start, memory.count).sd;
+    memory.lags.set(memory.rawLags);
+    this.spread?.clear();
+    super.restart();
+  }
+
+  protected record({ value, weight, step }: Sample, slot: number): boolean {
+    const { memory, coefficients } = this;
+    const { lags, rawLags } = memory;
+    const { logarithmic } = this.profile;
+    const plain = (logarithmic ? Math.log(Math.max(value, 1e-30)) : value) - this.seasons.at(step);
+    let error = plain;
+    for (let lag = 0; lag < coefficients.length; lag++) error -= coefficients[lag] * lags[lag];
+    memory.values[slot] = logarithmic ? Math.exp(plain) : plain;
+    memory.inputs[slot] = error;
+    memory.weights[slot] = weight;
+    if (coefficients.length === 0) return true;
+
+    // An outlier must not lead the next prediction (Martin and Thomson 1982). A true jump is then seen for several
+    // steps, not one, which is what tells the two apart.
+    let excess = 0;
+    if (memory.fitted) {
+      const scale = this.scaleAt(slot);
+      const standard = (error - memory.centre) * scale;
+      excess = (standard - clipped(memory.table, standard)) / scale;
+    }
+    for (let lag = coefficients.length - 1; lag > 0; lag--) {
+      lags[lag] = lags[lag - 1];
+      rawLags[lag] = rawLags[lag - 1];
+    }
+    lags[0] = plain - excess;
+    rawLags[0] = plain;
+    return memory.lagsSeen++ >= coefficients.length;
+  }
+
+  protected fit(): void {
+    const { memory } = this;
+    const sorted = memory.inputs.slice(0, memory.count).sort();
+    memory.centre = quantile(sorted, 0.5);
+    let ordered = true;
+    for (let slot = 0; slot < sorted.length; slot++) ordered &&= this.scaleAt(slot) === 1;
+    for (let i = 0; i < sorted.length; i++) sorted[i] = ordered ? sorted[i] - memory.centre : this.standardised(i);
+    fitScores(memory.table, ordered ? sorted : sorted.sort(), Math.max(this.profile.spread, memory.expectedSpread));
+    if (!this.spread) return;
+    for (let i = 0; i < sorted.length; i++) sorted[i] = scoreOf(memory.table, sorted[i]);
+    memory.shortfall = shortfallOf(sorted);
+    memory.blockSquares = 0;
+    this.spread.clear();
+  }
+
+  protected add(slot: number): void {
+    const { memory, spread } = this;
+    const score = scoreOf(memory.table, this.standardised(slot));
+    memory.extreme = Math.abs(score) === CLIP;
+    this.level.add(score, 1, memory.steps[slot]);
+    if (!spread) return;
+    memory.blockSquares += score * score;
+    if (slot % BLOCK < BLOCK - 1) return;
+    spread.add(spreadScore(memory.blockSquares, memory.shortfall), 1, memory.steps[slot]);
+    memory.blockSquares = 0;
+  }
+
+  protected evidence(): number {
+    const { memory } = this;
+    const level = this.level.maximise('normal', 1);
+    if (memory.count % BLOCK === 0) this.spread?.maximise('normal', 1);
+    return Math.max(level, memory.spread.best - SPREAD_HANDICAP);
+  }
+
+  private scaleAt(slot: number): number {
+    return Math.sqrt(this.memory.weights[slot]) / this.noiseSeasons.factorAt(this.memory.steps[slot]);
+  }
+
+  private standardised(slot: number): number {
+    return (this.memory.inputs[slot] - this.memory.centre) * this.scaleAt(slot);
+  }
+
+  /** The number of the first observation with a new spread, unless a change of level explains the evidence better. */
+  private spreadStart(): number | undefined {
+    const { memory, spread } = this;
+    const { count, inputs, centre } = memory;
+    if (!spread || memory.spread.best <= memory.level.best / 2) return undefined;
+    const { age, direction } = spread.split();
+    const start = count - (count % BLOCK) - age * BLOCK;
+    // A large shift makes scores large too, but all of one sign.
+    const { mean, sd } = summarise(memory, inputs, Math.min(start + BLOCK - 1, count - BLOCK), count);
+    const shifted = direction === 'up' ? Math.abs(mean - centre) > 1.2 * sd : memory.level.best > memory.spread.best;
+    return shifted ? undefined : start;
+  }
+}

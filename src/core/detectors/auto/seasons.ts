@@ -1,0 +1,51 @@
+import { DAY_MS } from '../../duration';
+import type { History } from '../detector';
+import { fitSeason } from './harmonics';
+import { strongestPeriod } from './periods';
+import { SeasonCurve, type Season } from './season-curve';
+
+/** How often noise may pass for a season at a period that was expected, and at one picked from all frequencies. */
+const CHANCE_EXPECTED = 0.005;
+const CHANCE_SEARCHED = 1e-4;
+const MOST_SEARCHES = 3;
+
+/** The additive seasons of a series: daily and weekly if its steps have a duration, and any others that it shows. */
+export function findSeasons(history: History): Season[] {
+  const rest = { ...history, values: history.values.slice() };
+  const seasons = takeSeasons(rest, calendarPeriods(history), CHANCE_EXPECTED);
+  for (let search = 0; search < MOST_SEARCHES; search++) {
+    const period = strongestPeriod(rest.values);
+    if (period === undefined || seasons.some((season) => season.period === period)) break;
+    const found = takeSeasons(rest, [period], CHANCE_SEARCHED);
+    if (found.length === 0) break;
+    // With no clock to say so, this may be a day, and then a week needs no more proof than usual.
+    seasons.push(...found, ...takeSeasons(rest, history.stepMs ? [] : [7 * period], CHANCE_EXPECTED));
+  }
+  return seasons;
+}
+
+/** The seasons of a series at the calendar's periods and at `others`, with no search. */
+export function expectedSeasons(history: History, others: readonly Season[]): Season[] {
+  const periods = new Set([...calendarPeriods(history), ...others.map(({ period }) => period)]);
+  return takeSeasons({ ...history, values: history.values.slice() }, [...periods], CHANCE_EXPECTED);
+}
+
+/** Subtracts seasons from a series, in place. */
+export function removeSeasons({ values, firstStep }: History, seasons: readonly Season[]): void {
+  if (seasons.length === 0) return;
+  const curve = new SeasonCurve(seasons);
+  for (let i = 0; i < values.length; i++) values[i] -= curve.at(firstStep + i);
+}
+
+function calendarPeriods({ stepMs }: History): number[] {
+  return stepMs ? [DAY_MS / stepMs, (7 * DAY_MS) / stepMs] : [];
+}
+
+/** Fits each period in turn, and subtracts from `rest` what it finds. */
+function takeSeasons(rest: History, periods: number[], chance: number): Season[] {
+  return periods.flatMap((period) => {
+    const season = fitSeason(rest, period, chance);
+    if (season) removeSeasons(rest, [season]);
+    return season ?? [];
+  });
+}

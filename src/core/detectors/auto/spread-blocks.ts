@@ -1,0 +1,21 @@
+/** Scores are judged for spread in blocks, whose mean square has a cube root that is close to normal. */
+export const BLOCK = 4;
+// Wilson and Hilferty (1931).
+const VARIANCE = 2 / (9 * BLOCK);
+const SCALE = 1 / Math.sqrt(VARIANCE);
+
+/**
+ * A block's sum of squared scores, as a standard normal. Tied values score with a variance under 1;
+ * adding the `shortfall` back keeps a run of them from passing for calm.
+ */
+export function spreadScore(squares: number, shortfall: number): number {
+  return (Math.cbrt(squares / BLOCK + shortfall) - 1 + VARIANCE) * SCALE;
+}
+
+export function shortfallOf(scores: Float64Array): number {
+  let squares = 0;
+  for (let i = 0; i < scores.length; i++) squares += scores[i] * scores[i];
+  // Untied scores fall short too, by about this, as ranks stop short of the tails.
+  const untied = 1 - 0.01 - Math.log(scores.length + 1) / scores.length;
+  return Math.max(0, untied - squares / scores.length);
+}

@@ -1,0 +1,113 @@
+import type { Finding } from '../../events';
+import type { Direction, Sample } from '../detector';
+import { Focus, OCTAVES, type AgeWeights } from '../glr-focus';
+import { KEPT, summarise, type Memory } from './memory';
+
+const FEWEST_FITTED = 5;
+/**
+ * Noise has many more chances to fake a short change than a long one, since short windows are nearly independent.
+ * This many nats per doubling of a change's age, up to `BONUS_OCTAVES`, spread the budget more evenly over ages.
+ */
+const BONUS = 0.35;
+const BONUS_OCTAVES = 8;
+
+/** Discounts a change's evidence by the wander at its age. A single observation is never a change. */
+export function ageWeights(wander: readonly number[]): AgeWeights {
+  const gain = new Float64Array(OCTAVES);
+  const bonus = new Float64Array(OCTAVES);
+  for (let octave = 1; octave < OCTAVES; octave++) {
+    gain[octave] = 1 / wander[Math.min(octave + 1, wander.length - 1)];
+    bonus[octave] = BONUS * Math.min(octave - 1, BONUS_OCTAVES);
+  }
+  return { gain, bonus };
+}
+
+/**
+ * Tests a stretch of observations for a change, against a baseline fitted to that same stretch. Each time the stretch
+ * has grown enough, the baseline is fitted again and the stretch is scored anew, so an early poor fit leaves no trace.
+ */
+export abstract class Tracker {
+  protected readonly level: Focus;
+
+  constructor(
+    protected readonly memory: Memory,
+    direction: Direction,
+    wander: readonly number[],
+    private readonly warmup: number,
+  ) {
+    this.level = new Focus(memory.level, direction, ageWeights(wander));
+  }
+
+  observe(sample: Sample): number {
+    const { memory } = this;
+    const slot = memory.count % KEPT;
+    memory.steps[slot] = sample.step;
+    if (!this.record(sample, slot)) return 0;
+    memory.count += 1;
+    if (memory.fitted) this.add(slot);
+    // A fit in the midst of a jump would take the jump for part of the baseline.
+    if (memory.count >= memory.nextFit && memory.count <= KEPT && !memory.extreme) this.refit();
+    return memory.count >= this.warmup && memory.fitted ? this.evidence() : 0;
+  }
+
+  explain(): Finding {
+    const { direction, changeStep, age } = this.level.split();
+    return this.finding(direction, changeStep, age);
+  }
+
+  /** Begins a new stretch. */
+  restart(): void {
+    const { memory } = this;
+    memory.count = 0;
+    memory.nextFit = FEWEST_FITTED;
+    memory.fitted = memory.extreme = false;
+    this.level.clear();
+  }
+
+  /** Writes an observation's value, weight and input at `slot`, or returns false if it gives no input yet. */
+  protected abstract record(sample: Sample, slot: number): boolean;
+  /** Fits the baseline to the stretch. */
+  protected abstract fit(): void;
+  /** Scores a recorded observation and adds it to the search. */
+  protected abstract add(slot: number): void;
+  protected abstract evidence(): number;
+
+  /** A change of level that began `age` observations ago, at about `step`. */
+  protected finding(direction: Finding['direction'], step: number, age: number, reach = KEPT): Finding {
+    const { memory } = this;
+    const { count, values } = memory;
+    const start = age < KEPT ? this.sharpened(count - age) : count - age;
+    return {
+      direction,
+      changeStep: age < KEPT ? memory.steps[start % KEPT] : step,
+      aspect: 'level',
+      before: summarise(memory, values, start - reach, start).mean,
+      after: summarise(memory, values, start, count).mean,
+    };
+  }
+
+  /** Clipping hides how sharp a large jump is, so its start may take in a few ordinary values. This drops them. */
+  private sharpened(start: number): number {
+    const { memory } = this;
+    const { inputs, count, centre } = memory;
+    let first = start;
+    for (; first < Math.min(start + 4, count - 2); first++) {
+      const later = summarise(memory, inputs, first + 1, count);
+      const gap = Math.abs(later.mean - centre);
+      if (gap < 2 * later.sd || Math.abs(inputs[first % KEPT] - centre) > gap / 2) break;
+    }
+    return first;
+  }
+
+  private refit(): void {
+    const { memory } = this;
+    const { count } = memory;
+    memory.fitted = true;
+    memory.nextFit =
+      count < 64 ? Math.ceil(1.4 * count) : Math.min(2 * count, count < KEPT - 64 ? KEPT - 64 : Infinity);
+    memory.baseline = summarise(memory, memory.values, 0, count).mean;
+    this.level.clear();
+    this.fit();
+    for (let slot = 0; slot < count; slot++) this.add(slot);
+  }
+}

@@ -1,0 +1,75 @@
+import { median, NORMAL_MAD } from './sample-statistics';
+
+const FEWEST_BLOCKS = 12;
+/** Standard errors by which a measured variance must exceed independent noise's before it is believed. */
+const SURE = 2.5;
+
+/** A series in units in which independent noise has variance 1 / weight. */
+export interface Standardised {
+  noise: Float64Array;
+  /** The fitted levels that were taken out of the noise. */
+  levels?: Float64Array;
+  weights?: Float64Array;
+}
+
+/**
+ * How many times more a mean of 1, 2, 4, 8… values varies than it would in independent noise: the slow movement
+ * that real metrics have and that no short autoregression captures. The last entry holds for longer means too.
+ */
+export function measureWander({ noise, levels, weights }: Standardised): number[] {
+  const { length } = noise;
+  const weight = new Float64Array(length + 1);
+  const within = new Float64Array(length + 1);
+  const whole = new Float64Array(length + 1);
+  for (let i = 0; i < length; i++) {
+    const w = weights ? weights[i] : 1;
+    weight[i + 1] = weight[i] + w;
+    within[i + 1] = within[i] + w * noise[i];
+    whole[i + 1] = whole[i] + w * (noise[i] + (levels ? levels[i] : 0));
+  }
+
+  const factors = [1];
+  for (let size = 2; size * FEWEST_BLOCKS <= length; size *= 2) {
+    const blocks = length / size;
+    const stride = size / 2;
+    let squares = 0;
+    let count = 0;
+    for (let at = 0; at + size <= length; at += stride, count++) {
+      squares += (within[at + size] - within[at]) ** 2 / (weight[at + size] - weight[at]);
+    }
+    // Fitted levels soak up slow movement along with real changes. The typical difference between neighbouring
+    // blocks sees the first and not the second, which touch few blocks; its centre is a steady trend.
+    const contrast = (i: number): number => {
+      const at = i * stride + size;
+      const early = weight[at] - weight[at - size];
+      const late = weight[at + size] - weight[at];
+      return (
+        ((whole[at + size] - whole[at]) / late - (whole[at] - whole[at - size]) / early) /
+        Math.sqrt(1 / early + 1 / late)
+      );
+    };
+    const trend = median(count - 2, contrast);
+    const typical = (median(count - 2, (i) => Math.abs(contrast(i) - trend)) / NORMAL_MAD) ** 2;
+    const floor = factors[factors.length - 1];
+    const sure = floor > 1.5 ? 0 : SURE;
+    factors.push(
+      Math.max(
+        floor,
+        believed(squares / count, (sure * 1.25) / Math.sqrt(blocks)),
+        believed(typical, (sure * 2) / Math.sqrt(Math.min(blocks, 1000))),
+      ),
+    );
+  }
+  return extended(factors);
+}
+
+function believed(factor: number, margin: number): number {
+  return Math.log(factor) > margin ? factor : 1;
+}
+
+/** Growth that had not stopped at the longest blocks measured is taken to go on, for as long as the series does. */
+function extended(factors: number[]): number[] {
+  const last = factors[factors.length - 1];
+  const growth = Math.sqrt(last / factors[Math.max(0, factors.length - 3)]);
+  return last === 1 ? [1] : [...factors, ...[1, 2, 3, 4].map((octaves) => last * Math.min(growth, 4) ** octaves)];
+}
