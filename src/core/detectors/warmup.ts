@@ -6,6 +6,8 @@ import type { Moments } from './moments';
 const USUAL = 500;
 const LONGEST = 1500;
 const ENOUGH_CARRIERS = 50;
+/** Scores on a finer scale than this would overflow when squared. */
+const SMALLEST = 1e-100;
 
 /** The parameter of every detector that learns its baseline and then freezes it. */
 export const warmup = steps(0)
@@ -27,7 +29,7 @@ export function isWarm(moments: Moments, stated: number | undefined): boolean {
  */
 export function sdFromDeparture(departure: number, level: number, count: number): number {
   const size = Math.abs(departure);
-  return size > 8 * Number.EPSILON * Math.abs(level) ? size / Math.sqrt(count) : 0;
+  return size > Math.max(SMALLEST, 8 * Number.EPSILON * Math.abs(level)) ? size / Math.sqrt(count) : 0;
 }
 
 export function unusedWarmup(params: { warmup?: number; baseline?: object }): Problem[] {

@@ -9,6 +9,8 @@ const KEPT = 512;
 const CLEAR = 2.5 ** 2 / 2;
 /** Fewer rows than this cannot tell a new level from a wider spread. */
 const FEW = 4;
+/** This much of a baseline row is mixed into a span, or two equal values would prove that the spread is gone. */
+const PRIOR = 0.25;
 
 type Aspect = Finding['aspect'];
 
@@ -122,8 +124,7 @@ export class RecentRows {
     const freedom = centred ? count - 1 : count;
     const scatter = (i: number, j: number): number =>
       products[i * size + j] - (centred ? (sums[i] * sums[j]) / count : 0);
-    // One row of the baseline is mixed in, or two equal values would prove that the spread is gone.
-    const mixed = (i: number): number => Math.max(0, scatter(i, i)) + 1;
+    const mixed = (i: number): number => Math.max(0, scatter(i, i)) + PRIOR;
     // A new spread in one of a tight pair loosens their correlation too, so only steady metrics are paired.
     const steady: number[] = [];
     for (let i = 0; i < size; i++) {
@@ -133,14 +134,14 @@ export class RecentRows {
         visit((facing(gap) * count * gap ** 2) / 2, 'level', i, i, gap * departureSd[i]);
       }
       if (!this.aspects.includes('spread') || freedom === 0) continue;
-      const variance = (mixed(i) - 1) / freedom;
-      const ratio = Math.max(variance, mixed(i) / (freedom + 1));
+      const variance = (mixed(i) - PRIOR) / freedom;
+      const ratio = Math.max(variance, mixed(i) / (freedom + PRIOR));
       if (sd[i] === 0 && ratio < 1) continue;
       visit(facing(ratio - 1) * freedom * spreadEvidence(ratio), 'spread', i, i, variance);
-      if (count < FEW || sd[i] === 0 || freedom * spreadEvidence(ratio) > CLEAR) continue;
+      if (count < FEW || this.baseline.isStill(i) || freedom * spreadEvidence(ratio) > CLEAR) continue;
       for (const j of steady) {
         const before = correlation[j * size + i];
-        const now = (scatter(j, i) + before) / Math.sqrt(mixed(i) * mixed(j));
+        const now = (scatter(j, i) + PRIOR * before) / Math.sqrt(mixed(i) * mixed(j));
         visit(facing(now - before) * freedom * correlationEvidence(now, before), 'correlation', j, i, now);
       }
       steady.push(i);
