@@ -9,6 +9,8 @@ export type Direction = 'up' | 'down' | 'both';
 export class Sample {
   /** The run's step. Steps are skipped for missing values, other arms and fallbacks, so it is not a count. */
   step = 0;
+  /** How many steps the clock is ahead of `step`, where real data lacks rows. Seasons follow `step` + `slip`. */
+  slip = 0;
   /** The metric, for a detector of one. */
   value = 0.5;
   /**
@@ -55,6 +57,8 @@ export interface History {
   values: Float64Array;
   weights?: Float64Array;
   firstStep: number;
+  /** `Sample.slip` at each index. */
+  slips?: Float64Array;
   stepMs?: number;
 }
 

@@ -52,7 +52,7 @@ class Glr implements Detector {
     const totals = state.focus;
     let { value, weight } = sample;
     if (exposure) {
-      const factor = exposure.factorAt(sample.step);
+      const factor = exposure.factorAt(sample.step + sample.slip);
       value /= factor;
       weight = exposure.effective(weight * factor);
     }

@@ -4,6 +4,7 @@ import { describeSeasons, describeWander } from './phrases';
 import { clamp, mean, median, NORMAL_MAD, quantile, sortedSample } from './sample-statistics';
 import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
 import { CLIP } from './score-table';
+import { tickOf } from './seasons';
 import { measureWander } from './wander';
 
 /** A series of counts, clicks or sparse amounts, whose variance follows its mean. */
@@ -33,7 +34,7 @@ const CROWDINGS = [0, 0.15, 0.3, 0.6, 1.2, 2.5, 6, 20];
 /** The profile of a series that is a rate, or that keeps returning to 0 or to a ceiling. Undefined for others. */
 export function studyCounts(history: History, ceiling?: number): CountProfile | undefined {
   const values = ceiling === undefined ? history.values : history.values.map((value) => ceiling - value);
-  const { weights, firstStep, stepMs } = history;
+  const { weights, stepMs } = history;
   const indexes = presentIndexes(values);
   const { length } = indexes;
   let events = 0;
@@ -58,7 +59,7 @@ export function studyCounts(history: History, ceiling?: number): CountProfile | 
   const rates = new Float64Array(length);
   const exposures = new Float64Array(length);
   for (let i = 0; i < length; i++) {
-    const factor = curve.factorAt(firstStep + indexes[i]);
+    const factor = curve.factorAt(tickOf(history, indexes[i]));
     rates[i] = values[indexes[i]] / factor;
     exposures[i] = factor * (weights ? weights[indexes[i]] : 1);
   }

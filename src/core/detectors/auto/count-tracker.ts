@@ -26,10 +26,10 @@ export class CountTracker extends Tracker {
     return this.profile.ceiling === undefined ? finding : { ...finding, direction: OPPOSITE[finding.direction] };
   }
 
-  protected record({ value, weight, step }: Sample, slot: number): boolean {
+  protected record({ value, weight, step, slip }: Sample, slot: number): boolean {
     const { memory, exposure } = this;
     const { ceiling, binary } = this.profile;
-    const factor = exposure.factorAt(step);
+    const factor = exposure.factorAt(step + slip);
     const rate = (ceiling === undefined ? value : ceiling - value) / factor;
     memory.values[slot] = ceiling === undefined ? rate : ceiling - rate;
     memory.inputs[slot] = clamp(rate, 0, binary ? 1 : Infinity);

@@ -3,7 +3,7 @@ import { fitAutoregression, innovations } from './autoregression';
 import { trimExtremes, withoutSpikes } from './outliers';
 import { mean } from './sample-statistics';
 import { SeasonCurve, type Season } from './season-curve';
-import { findSeasons } from './seasons';
+import { findSeasons, tickOf } from './seasons';
 import { cutPenalty, findCuts, spansOf } from './segments';
 
 /** With this much data there are cycles enough that a change hardly disturbs the first fit of the seasons. */
@@ -54,7 +54,7 @@ function fit(history: History, indexes: Int32Array, seasons: Season[], shortest:
   const curve = new SeasonCurve(seasons);
   const values = new Float64Array(indexes.length);
   for (let i = 0; i < values.length; i++)
-    values[i] = history.values[indexes[i]] - curve.at(history.firstStep + indexes[i]);
+    values[i] = history.values[indexes[i]] - curve.at(tickOf(history, indexes[i]));
   const clean = withoutSpikes(values);
   const centre = mean(clean);
   for (let i = 0; i < clean.length; i++) clean[i] -= centre;

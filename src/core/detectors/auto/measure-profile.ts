@@ -6,7 +6,7 @@ import { describeSeasons, describeWander } from './phrases';
 import { mean, median, quantile, sortedSample } from './sample-statistics';
 import { fitScores, scoreOf, ScoreTable } from './score-table';
 import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
-import { expectedSeasons } from './seasons';
+import { expectedSeasons, tickOf } from './seasons';
 import { spansOf } from './segments';
 import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
 import { measureWander } from './wander';
@@ -48,7 +48,7 @@ export function studyMeasure(history: History): MeasureProfile {
   if (weights) for (let i = 0; i < errors.length; i++) errors[i] *= Math.sqrt(weights[indexes[i]]);
   const noiseSeasons = findNoiseSeasons(history, parts, errors);
   const curve = new SeasonCurve(noiseSeasons);
-  for (let i = 0; i < errors.length; i++) errors[i] /= curve.factorAt(history.firstStep + indexes[i]);
+  for (let i = 0; i < errors.length; i++) errors[i] /= curve.factorAt(tickOf(history, indexes[i]));
 
   const sorted = sortedSample(errors.length, (i) => errors[i]);
   const spread = (quantile(sorted, 0.9) - quantile(sorted, 0.1)) / 2.563 || 0;

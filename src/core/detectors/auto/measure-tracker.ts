@@ -65,23 +65,23 @@ export class MeasureTracker extends Tracker {
     super.restart();
   }
 
-  protected record({ value, weight, step }: Sample, slot: number): boolean {
+  protected record({ value, weight, step, slip }: Sample, slot: number): boolean {
     const { memory, coefficients } = this;
     const { lags, rawLags } = memory;
     const { logarithmic } = this.profile;
-    const plain = (logarithmic ? Math.log(Math.max(value, 1e-30)) : value) - this.seasons.at(step);
+    const plain = (logarithmic ? Math.log(Math.max(value, 1e-30)) : value) - this.seasons.at(step + slip);
     let error = plain;
     for (let lag = 0; lag < coefficients.length; lag++) error -= coefficients[lag] * lags[lag];
     memory.values[slot] = logarithmic ? Math.exp(plain) : plain;
     memory.inputs[slot] = error;
     memory.weights[slot] = weight;
+    const scale = (memory.scales[slot] = Math.sqrt(weight) / this.noiseSeasons.factorAt(step + slip));
     if (coefficients.length === 0) return true;
 
     // An outlier must not lead the next prediction (Martin and Thomson 1982). A true jump is then seen for several
     // steps, not one, which is what tells the two apart.
     let excess = 0;
     if (memory.fitted) {
-      const scale = this.scaleAt(slot);
       const standard = (error - memory.centre) * scale;
       excess = (standard - clipped(memory.table, standard)) / scale;
     }
@@ -99,7 +99,7 @@ export class MeasureTracker extends Tracker {
     const sorted = memory.inputs.slice(0, memory.count).sort();
     memory.centre = quantile(sorted, 0.5);
     let ordered = true;
-    for (let slot = 0; slot < sorted.length; slot++) ordered &&= this.scaleAt(slot) === 1;
+    for (let slot = 0; slot < sorted.length; slot++) ordered &&= this.memory.scales[slot] === 1;
     for (let i = 0; i < sorted.length; i++) sorted[i] = ordered ? sorted[i] - memory.centre : this.standardised(i);
     fitScores(memory.table, ordered ? sorted : sorted.sort(), Math.max(this.profile.spread, memory.expectedSpread));
     if (!this.spread) return;
@@ -128,12 +128,8 @@ export class MeasureTracker extends Tracker {
     return Math.max(level, memory.spread.best - SPREAD_HANDICAP);
   }
 
-  private scaleAt(slot: number): number {
-    return Math.sqrt(this.memory.weights[slot]) / this.noiseSeasons.factorAt(this.memory.steps[slot]);
-  }
-
   private standardised(slot: number): number {
-    return (this.memory.inputs[slot] - this.memory.centre) * this.scaleAt(slot);
+    return (this.memory.inputs[slot] - this.memory.centre) * this.memory.scales[slot];
   }
 
   /** The number of the first observation with a new spread, unless a change of level explains the evidence better. */

@@ -13,6 +13,8 @@ export class Memory {
   readonly weights = new Float64Array(KEPT);
   /** What is tested: a prediction's error, or a rate. */
   readonly inputs = new Float64Array(KEPT);
+  /** What brings a measurement's error to a common size, given its weight and the season. */
+  readonly scales = new Float64Array(KEPT);
   count = 0;
   /** The count at which the baseline is fitted next, and whether it has been yet. */
   nextFit = 0;

@@ -8,10 +8,11 @@ import { SeasonCurve, type Season } from './season-curve';
 const CHANCE_EXPECTED = 0.005;
 const CHANCE_SEARCHED = 1e-4;
 const MOST_SEARCHES = 3;
+const MOST_TICKS = 400_000;
 
 /** The additive seasons of a series: daily and weekly if its steps have a duration, and any others that it shows. */
 export function findSeasons(history: History): Season[] {
-  const rest = { ...history, values: history.values.slice() };
+  const rest = onClock(history);
   const seasons = takeSeasons(rest, calendarPeriods(history), CHANCE_EXPECTED);
   for (let search = 0; search < MOST_SEARCHES; search++) {
     const period = strongestPeriod(rest.values);
@@ -27,11 +28,33 @@ export function findSeasons(history: History): Season[] {
 /** The seasons of a series at the calendar's periods and at `others`, with no search. */
 export function expectedSeasons(history: History, others: readonly Season[]): Season[] {
   const periods = new Set([...calendarPeriods(history), ...others.map(({ period }) => period)]);
-  return takeSeasons({ ...history, values: history.values.slice() }, [...periods], CHANCE_EXPECTED);
+  return takeSeasons(onClock(history), [...periods], CHANCE_EXPECTED);
+}
+
+/** Where in its seasons the value at an index falls: its step, had no row been absent. */
+export function tickOf({ firstStep, slips }: History, index: number): number {
+  return firstStep + index + (slips?.[index] || 0);
+}
+
+/** A copy with a place for every tick, so that absent rows do not shift the later ones out of phase. */
+function onClock(history: History): History {
+  const { values, weights, slips, stepMs } = history;
+  if (!slips?.some(Boolean)) return { ...history, values: values.slice() };
+  const last = Math.round(tickOf(history, values.length - 1));
+  const firstStep = Math.min(last, Math.max(Math.round(tickOf(history, 0)), last - MOST_TICKS));
+  const grid = new Float64Array(last - firstStep + 1).fill(NaN);
+  const gridWeights = weights && new Float64Array(grid.length);
+  for (let i = 0; i < values.length; i++) {
+    const at = Math.round(tickOf(history, i)) - firstStep;
+    if (at < 0 || Number.isNaN(values[i])) continue;
+    grid[at] = values[i];
+    if (gridWeights) gridWeights[at] = weights[i];
+  }
+  return { values: grid, weights: gridWeights, firstStep, stepMs };
 }
 
 /** Subtracts seasons from a series, in place. */
-export function removeSeasons({ values, firstStep }: History, seasons: readonly Season[]): void {
+function removeSeasons({ values, firstStep }: History, seasons: readonly Season[]): void {
   if (seasons.length === 0) return;
   const curve = new SeasonCurve(seasons);
   for (let i = 0; i < values.length; i++) values[i] -= curve.at(firstStep + i);
