@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { Component, ParamsOf } from '../core/component';
-import type { DataColumn, DataReport } from '../core/table';
+import type { DataColumn, DataReport, Table } from '../core/table';
 
 /** What the shell lets a scenario reach. Plain data, so that it can cross to a worker. */
 export interface Access {
@@ -40,6 +40,33 @@ export interface DataDefinition<Shape extends z.ZodRawShape = z.ZodRawShape> ext
   peek(params: ParamsOf<Shape>, access: Access): Promise<DataShape>;
   /** Reads everything into the spool file `file`, in flat memory. */
   load(params: ParamsOf<Shape>, access: Access, file: string, signal?: AbortSignal): Promise<Spool>;
+  /** As `load`, for a watch: up to now, and without a last row that is not yet whole. */
+  history(params: ParamsOf<Shape>, access: Access, file: string, signal?: AbortSignal): Promise<Spool>;
+  follow(params: ParamsOf<Shape>, access: Access, seen: Seen, signal?: AbortSignal): Feed;
+}
+
+/** The rows that a watch has had so far. It grows as they are handed over. */
+export interface Seen extends Table {
+  readonly seriesKeys?: readonly string[];
+  /** The feed's own bookmark, saved with the rows. */
+  mark: number;
+}
+
+/** New rows of live data. */
+export interface Feed {
+  /** How long to wait between polls. */
+  readonly pollMs: number;
+  /** Hands over the rows after those seen, oldest first. Throws a `ProblemError` in an outage, and can be tried again. */
+  poll(take: (row: Float64Array) => void): Promise<Polled>;
+  close(): void;
+}
+
+export interface Polled {
+  /** Why there is no data, if rows are overdue. */
+  silence?: string;
+  warnings: string[];
+  /** New series turned up: the columns seen, perhaps renamed, then theirs. Only a new feed over these can go on. */
+  wider?: { columns: DataColumn[]; seriesKeys?: string[] };
 }
 
 export function defineData<Shape extends z.ZodRawShape>(definition: DataDefinition<Shape>): DataDefinition<Shape> {

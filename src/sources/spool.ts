@@ -18,6 +18,12 @@ export function openTable(spool: Spool): Table & { close(): void } {
   };
 }
 
+/** NaN past the table's ends, and in data without times. */
+export function timeAt(table: Table, row: number): number {
+  const one = new Float64Array(table.columns.length + 1);
+  return row >= 0 && table.read(row, one) > 0 ? one[0] : NaN;
+}
+
 export function dataColumn(metric: string, series?: string): DataColumn {
   return series === undefined ? { name: metric, metric } : { name: `${metric}.${series}`, metric, series };
 }

@@ -78,12 +78,14 @@ export function gatheredColumns({ metrics }: Gathering, series?: readonly string
 export class Buckets {
   private readonly row: Float64Array;
   private readonly counts: Float64Array;
-  private start = NaN;
+  private records = 0;
 
   constructor(
     private readonly gathering: Gathering,
     private readonly series: number,
     private readonly emit: RowSink,
+    /** Of the open bucket. */
+    private start = NaN,
   ) {
     this.row = new Float64Array(1 + gathering.metrics.length * series);
     this.counts = new Float64Array(this.row.length);
@@ -96,10 +98,11 @@ export class Buckets {
     const start = everyMs ? Math.floor(records[at] / everyMs) * everyMs : records[at];
     if (start < this.start) return false;
     if (start > this.start) {
-      this.close();
+      if (everyMs || this.records > 0) this.close();
       while (everyMs && this.start < start) this.close();
     }
     this.start = start;
+    this.records++;
     for (let m = 0; m < metrics.length; m++) {
       const value = everyMs && m === metrics.length - 1 ? 1 : records[at + 1 + m];
       if (Number.isNaN(value)) continue;
@@ -111,6 +114,11 @@ export class Buckets {
       else row[cell] += value;
     }
     return true;
+  }
+
+  /** Where each series has one record at a time, the row need not wait for a later time to show that it is whole. */
+  closeIfWhole(): void {
+    if (!this.gathering.everyMs && this.records === this.series) this.close();
   }
 
   /** Emits the open bucket. One with no records at all is a gap in the log, not a time of no traffic. */
@@ -129,6 +137,7 @@ export class Buckets {
     }
     this.emit(row);
     counts.fill(0);
-    this.start += everyMs ?? 0;
+    this.records = 0;
+    this.start += everyMs ?? 1;
   }
 }

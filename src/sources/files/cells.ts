@@ -18,7 +18,8 @@ export interface CellReader {
   next(): Batch | undefined;
 }
 
-export type Format = (text: TextFile) => CellReader;
+/** @param known The headers of the file that this one replaced, for when it has none of its own. */
+export type Format = (text: TextFile, known?: readonly string[]) => CellReader;
 
 export function cellText(cell: Cell): string {
   return String(cell ?? '')

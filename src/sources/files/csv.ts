@@ -43,7 +43,10 @@ export class CsvReader implements CellReader {
   private rest: string;
   private unparsed = true;
 
-  constructor(private readonly text: TextFile) {
+  constructor(
+    private readonly text: TextFile,
+    known?: readonly string[],
+  ) {
     const head = (text.next(1) ?? '') + (text.next(2) ?? '');
     if (/^\s*(?:\{\s*"|\[\s*\{)/.test(head)) {
       throw faultAt(
@@ -65,7 +68,7 @@ export class CsvReader implements CellReader {
     }
     const header = findHeader(data, width);
     this.delimiter = delimiter;
-    this.headers = header.names;
+    this.headers = known && header.rows === 0 ? [...known] : header.names;
     this.line += linesIn(data.slice(0, header.rows));
     this.rest = head
       .split('\n')
@@ -81,7 +84,9 @@ export class CsvReader implements CellReader {
       throw faultAt(text.file, line, 'bad-quotes', 'a quote opens here and never closes. Close it, or remove it.');
     }
     if (piece === undefined) return undefined;
-    const input = this.rest + piece;
+    let input = this.rest + piece;
+    // The one way to write a missing value in a lone column, which the parser would not tell from an empty line.
+    if (this.headers.length === 1) input = input.replace(/^""$/gm, 'NaN');
     const { data: rows, meta, errors } = parse(input, this.delimiter);
     const lineOf = (row: number): number => line + linesIn(rows.slice(0, row));
     const stray = errors.find(({ code }) => code === 'InvalidQuotes');

@@ -45,7 +45,9 @@ export function findHeader(rows: readonly string[][], width: number): Header {
   const candidates = named.length > 0 ? named : worded.slice(0, 1);
   const most = Math.max(...candidates.map(wordsIn));
   const fullest = candidates.filter((line) => wordsIn(line) === most);
-  const header = firstData < 0 ? fullest[0] : fullest.at(-1);
+  // "about 12" is more likely a spoilt first row than the header.
+  const wordy = fullest.findLast(({ row }) => !row.some((cell) => /^\S+ [-\d.,]+$|^[-\d.,]+\D+$/.test(cell)));
+  const header = firstData < 0 ? fullest[0] : (wordy ?? fullest.at(-1));
   if (!header) return { names: uniqueNames(Array<string>(width).fill('')), rows: 0 };
 
   let end = header.index + 1;

@@ -3,15 +3,17 @@ import { warning } from '../../core/problem';
 import { defineData, type Access, type DataDefinition } from '../source';
 import type { Format } from './cells';
 import { CsvReader } from './csv';
+import { surveyFile, type DataFile } from './data-file';
+import { FileFeed } from './feed';
 import { JsonLinesReader } from './jsonl';
 import { loadFile, peekFile } from './load';
 import { fileParams, type FileParams } from './params';
-import { readRecords, surveyFile, type DataFile, type RecordSink } from './records';
+import { readRecords, type RecordSink } from './records';
 import { locate } from './text-file';
 
 const FORMATS: Record<string, Format> = {
-  csv: (text) => new CsvReader(text),
-  jsonl: (text) => new JsonLinesReader(text),
+  csv: (text, known) => new CsvReader(text, known),
+  jsonl: (text, known) => new JsonLinesReader(text, known),
 };
 
 function dataFile(type: string, params: FileParams, access: Access): DataFile {
@@ -36,6 +38,10 @@ function defineFile(type: string, summary: string): DataDefinition<typeof filePa
         : [],
     peek: async (params, access) => peekFile(dataFile(type, params, access)),
     load: async (params, access, file, signal) => loadFile(dataFile(type, params, access), file, signal),
+    history: async (params, access, file, signal) =>
+      loadFile({ ...dataFile(type, params, access), growing: true }, file, signal),
+    follow: (params, access, seen, signal) =>
+      new FileFeed(() => ({ ...dataFile(type, params, access), growing: true }), seen, signal),
   });
 }
 

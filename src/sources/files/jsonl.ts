@@ -14,11 +14,16 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** One object a line. Nested keys are joined by dots, and lists are left out. */
 export class JsonLinesReader implements CellReader {
-  readonly headers: string[] = [];
+  readonly headers: string[];
   private readonly columns = new Map<string, number>();
   private line = 1;
 
-  constructor(private readonly text: TextFile) {}
+  constructor(
+    private readonly text: TextFile,
+    known: readonly string[] = [],
+  ) {
+    this.headers = [...known];
+  }
 
   next(): Batch | undefined {
     const first = this.line;

@@ -79,6 +79,7 @@ export function chooseLayout(file: string, reader: CellReader, surveys: Survey[]
       layout.open.push({ index, fault: faultAt(file, line, 'ambiguous-number', message, 'decimal') });
     }
     const [unit] = [...survey.units].sort((a, b) => b[1] - a[1])[0] ?? [''];
+    if (unit === '%') layout.notes.push(`"${headers[index]}" is in percent, as written: 2.5% is 2.5.`);
     layout.numbers.push({ index, name: headers[index], mark: mark ?? 'point', unit });
   }
   return layout;

@@ -6,9 +6,10 @@ import type { DataShape, Spool } from '../source';
 import { dataColumn, describeSpool, usualStep } from '../spool';
 import { isoTime } from '../time';
 import { Buckets, gatheredColumns, planGathering, SeriesNames, type Gathering } from './buckets';
+import { surveyFile, type DataFile } from './data-file';
 import type { Layout } from './layout';
 import { reverseRows, sortRows } from './order';
-import { readRecords, RecordCleaner, surveyFile, type DataFile } from './records';
+import { readRecords, RecordCleaner } from './records';
 import { fileFault } from './text-file';
 
 function shapeOf(source: DataFile, layout: Layout, series: SeriesNames): DataShape {
@@ -52,6 +53,7 @@ interface Pass {
   falls: number;
   first: number;
   last: number;
+  growing?: boolean;
 }
 
 async function spoolRecords(
@@ -118,7 +120,7 @@ export async function loadFile(source: DataFile, file: string, signal?: AbortSig
     notes.push(`Sorted by time: it ran the wrong way in ${counted(Math.min(falls, rises), 'place')}.`);
   }
   const gathering = planGathering(layout, source.params);
-  if (gathering) await gather(file, pass, gathering, shape.columns.length, signal);
+  if (gathering) await gather(file, { ...pass, growing: source.growing }, gathering, shape.columns.length, signal);
   return describeSpool(file, shape, notes, signal);
 }
 
@@ -149,7 +151,8 @@ async function gather(
       }
       await breathe(signal);
     }
-    buckets.close();
+    if (!pass.growing) buckets.close();
+    else buckets.closeIfWhole();
   });
   if (everyMs) pass.notes.push(`Gathered ${counted(pass.rows, 'row')} into buckets of ${describeDuration(everyMs)}.`);
 }

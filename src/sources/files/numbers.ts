@@ -11,7 +11,7 @@ const DIGITS = {
   comma: /^(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d*)?$/,
 };
 const TRUTH = new Map(Object.entries({ true: 1, false: 0, yes: 1, no: 0 }));
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1${exponent}`));
 
 export function isMissing(cell: Cell): boolean {
   return MISSING.test(cellText(cell));
@@ -19,7 +19,7 @@ export function isMissing(cell: Cell): boolean {
 
 /** A number as people write it, under each decimal mark: NaN under one that it cannot have. */
 export interface Written extends Record<DecimalMark, number> {
-  /** A currency or a unit; a percent sign is part of the value instead. */
+  /** A currency, a unit or a percent sign. It does not scale the value. */
   unit: string;
 }
 
@@ -33,14 +33,12 @@ export function readWritten(cell: Cell): Written | undefined {
   if (!parts || !parts[1] !== !parts[9]) return undefined;
   const [, bracket, sign, currency, innerSign, digits, exponent = 'e0', trailingSign, suffix = ''] = parts;
   const negative = bracket || `${sign}${innerSign}${trailingSign}`.includes('-');
-  // Moving the exponent gives 12.3% the very bits of 0.123, which dividing by 100 does not.
-  const power = Number(exponent.slice(1)) - (suffix === '%' ? 2 : 0);
   const under = (mark: DecimalMark): number => {
     if (!DIGITS[mark].test(digits)) return NaN;
     const bare = digits.replace(mark === 'point' ? /[,' ]/g : /[.' ]/g, '').replace(',', '.');
     return Number(`${negative ? '-' : ''}${bare}e${power}`);
   };
-  const written = { point: under('point'), comma: under('comma'), unit: currency + (suffix === '%' ? '' : suffix) };
+  const written = { point: under('point'), comma: under('comma'), unit: currency + suffix };
   return Number.isNaN(written.point) && Number.isNaN(written.comma) ? undefined : written;
 }
 

@@ -2,79 +2,19 @@ import { DAY_MS } from '../../core/duration';
 import { counted } from '../limits';
 import { breathe } from '../rows';
 import { fromEpoch, midnight, parseDate } from '../time';
-import { cellText, nameKey, quoted, type Batch, type Cell, type Format } from './cells';
-import { chooseLayout, type Layout, type NumberColumn, type TimeColumn } from './layout';
+import { cellText, nameKey, quoted, type Batch, type Cell } from './cells';
+import type { DataFile } from './data-file';
+import type { Layout, NumberColumn, TimeColumn } from './layout';
 import { isMissing, readPlain, readWritten } from './numbers';
-import type { FileParams } from './params';
-import { Survey } from './survey';
 import { faultAt, TextFile } from './text-file';
 
-/** The head of a file, which settles how the rest is read. */
-const HEAD = { rows: 500, cells: 10_000, leastRows: 20 };
 const SUMMARY = /^(?:(?:grand |sub)?totals?|sum|average|mean)\b:?$/i;
 const COMMENT = /^(?:#(?![A-Z/0]+[!?]?$)|\/\/|```)/;
 /** Days from a spreadsheet's day 0 to 1970. */
 const SPREADSHEET_EPOCH = 25_569;
 
-export interface DataFile {
-  file: string;
-  format: Format;
-  params: FileParams;
-  /** Whether a last line with no end is still being written. */
-  growing?: boolean;
-}
-
 /** Takes a row's time and numbers, in a reused array, and all of its cells as they were written. */
 export type RecordSink = (row: Float64Array, cells: Cell[]) => void;
-
-/**
- * Works out how to read a file from its head. `further` reads on while that leaves a column open, and `whole` reads
- * to the end for keys that turn up late.
- */
-export async function surveyFile(
-  { file, format, params, growing }: DataFile,
-  extent: 'head' | 'further' | 'whole',
-  signal?: AbortSignal,
-): Promise<{ layout: Layout; head: Batch[] }> {
-  const text = new TextFile(file, growing);
-  try {
-    const reader = format(text);
-    const missing = new Set(params.missing?.map(cellText));
-    const surveys: Survey[] = [];
-    const survey = (batch: Batch, indexes: () => number[]): void => {
-      const known = surveys.length;
-      while (surveys.length < reader.headers.length) surveys.push(new Survey(missing));
-      for (const index of new Set([...indexes(), ...[...surveys.keys()].slice(known)])) {
-        batch.rows.forEach(
-          (cells, row) =>
-            cells[index] !== undefined && cells[index] !== '' && surveys[index].add(cells[index], batch, row),
-        );
-      }
-    };
-    const head: Batch[] = [];
-    let batch = reader.next();
-    for (let rows = 0; batch; batch = reader.next()) {
-      const wanted = Math.max(HEAD.leastRows, Math.min(HEAD.rows, Math.floor(HEAD.cells / reader.headers.length)));
-      const taken = batch.rows.slice(0, Math.max(0, wanted - rows));
-      head.push({ ...batch, rows: taken });
-      survey(head.at(-1)!, () => [...surveys.keys()]);
-      rows = surveys.some(({ filled }) => filled > 0) ? rows + taken.length : 0;
-      if (rows >= wanted) break;
-    }
-    let layout = chooseLayout(file, reader, surveys, params);
-    if (extent === 'head') return { layout, head };
-    for (; batch && (layout.open.length > 0 || extent === 'whole'); batch = reader.next()) {
-      survey(batch, () => layout.open.map(({ index }) => index));
-      layout = chooseLayout(file, reader, surveys, params);
-      await breathe(signal);
-    }
-    const fault = layout.open.find((open) => open.fault)?.fault;
-    if (fault) throw fault;
-    return { layout, head };
-  } finally {
-    text.close();
-  }
-}
 
 /** Turns cells into times and numbers, and passes over rows that are not data. */
 export class RecordCleaner {
@@ -111,10 +51,11 @@ export class RecordCleaner {
       if (time) plain = !Number.isNaN((row[0] = readTime(cells, time))) && plain;
       else if (numbers.length < width) plain &&= !isAside(cells);
       for (let j = 0; j < numbers.length; j++) {
-        const { index, mark } = numbers[j];
+        const { index, mark, unit } = numbers[j];
         const cell = cells[index];
         const value = typeof cell === 'string' ? readPlain(cell, mark === 'point' ? 46 : 44) : (cell ?? NaN);
-        const finite = value - value === 0;
+        // Among percentages, a bare 0.5 may be a half or half a percent.
+        const finite = value - value === 0 && (unit !== '%' || value === 0);
         row[j + 1] = finite ? value : NaN;
         if (!finite && !(time && (cell === '' || cell === undefined))) plain = false;
       }
@@ -181,7 +122,7 @@ function isAside([first]: Cell[]): boolean {
 
 function readNumber(cell: Cell, { mark, unit }: NumberColumn): number {
   const written = readWritten(cell);
-  return written && (written.unit === unit || written.unit === '') ? written[mark] : NaN;
+  return written && (written.unit === unit || (written.unit === '' && unit !== '%')) ? written[mark] : NaN;
 }
 
 function readTime(cells: Cell[], { index, clock, format }: TimeColumn): number {

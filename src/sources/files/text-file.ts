@@ -6,6 +6,7 @@ import type { Access } from '../source';
 
 /** Small enough for a piece's rows to die young. */
 const PIECE_BYTES = 1 << 16;
+const TAIL_BYTES = 256;
 const LF = 10;
 const CR = 13;
 
@@ -54,8 +55,10 @@ export function locate(path: string, { folder, confinedTo }: Access): string {
 /** UTF-8 text in pieces of whole lines, each ended by a line feed. After its end it can be read on, if it grows. */
 export class TextFile {
   /** Bytes handed out so far. */
-  offset = 0;
+  private offset = 0;
   private readonly fd: number;
+  /** The last bytes handed out. */
+  private tail = Buffer.alloc(0);
   private buffer = Buffer.allocUnsafe(PIECE_BYTES);
 
   /** @param growing A last line with no end is still being written, and is held back. */
@@ -93,14 +96,33 @@ export class TextFile {
       text = text.replace(/^\uFEFF/, '');
     }
     this.offset += end;
+    this.tail = Buffer.from(bytes.subarray(Math.max(0, end - TAIL_BYTES), end));
     if (text.includes('\r')) text = text.replace(/\r+\n|\r/g, '\n');
     return text.endsWith('\n') ? text : `${text}\n`;
   }
 
-  /** Whether its path now names another file, or it was cut short, as log rotation does. */
+  /** Whether there is anything to read yet. */
+  hasLine(): boolean {
+    const found = this.next(1) !== undefined;
+    this.rewind();
+    return found;
+  }
+
+  rewind(): void {
+    this.offset = 0;
+    this.tail = Buffer.alloc(0);
+  }
+
+  /** Whether its path now names another file, as after log rotation. */
   isReplaced(): boolean {
-    const atPath = statSync(this.file, { throwIfNoEntry: false });
-    return atPath !== undefined && (atPath.ino !== fstatSync(this.fd).ino || atPath.size < this.offset);
+    return statSync(this.file, { throwIfNoEntry: false })?.ino !== fstatSync(this.fd).ino;
+  }
+
+  /** Whether what was last read is no longer where it was: the file was cut short, or written anew. */
+  isRewritten(): boolean {
+    const now = Buffer.alloc(this.tail.length);
+    readSync(this.fd, now, 0, now.length, this.offset - now.length);
+    return !now.equals(this.tail);
   }
 
   close(): void {

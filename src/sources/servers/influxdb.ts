@@ -5,7 +5,7 @@ import { credentialsFor } from '../credentials';
 import { RequestFailed } from '../http';
 import { defineData } from '../source';
 import { faultIn, overGrid } from './influxql';
-import { loadServer, serverShape } from './load';
+import { readingWith } from './reading';
 import {
   BadQuery,
   checkServer,
@@ -89,6 +89,5 @@ export const influxdb = defineData({
       return fault ? [error('bad-query', ['queries', metric], fault)] : [];
     }),
   ],
-  peek: async (params) => serverShape(params),
-  load: (params, access, file, signal) => loadServer(dialect, { params, access, signal }, file),
+  ...readingWith<typeof params>(dialect),
 });

@@ -1,20 +1,13 @@
 import { parseDuration } from '../../core/duration';
 import { error, ProblemError } from '../../core/problem';
-import type { DataColumn } from '../../core/table';
 import { counted, LIMITS } from '../limits';
 import { blocksOf, breathe, rewrite, writeRows } from '../rows';
 import type { DataShape, Spool } from '../source';
 import { dataColumn, describeSpool, naturalOrder } from '../spool';
 import { parseMoment } from '../time';
 import { gridUpTo, latestSettled, pagesOf } from './pages';
+import { nameSeries } from './series';
 import type { Connection, Dialect, Grid, ServerParams } from './server';
-
-interface Seen {
-  id: number;
-  key: string;
-  metric: string;
-  labels: Record<string, string>;
-}
 
 export function serverShape({ queries, every }: ServerParams): DataShape {
   const headers = Object.keys(queries);
@@ -22,7 +15,7 @@ export function serverShape({ queries, every }: ServerParams): DataShape {
 }
 
 /** Rows from a relative start fall on round times, so that two runs a moment apart read the same ones. */
-function historyGrid(dialect: Dialect, params: ServerParams): Grid {
+export function historyGrid(dialect: Dialect, params: ServerParams): Grid {
   const now = Date.now();
   const everyMs = parseDuration(params.every)!;
   const from = parseMoment(params.from, now)!;
@@ -30,7 +23,7 @@ function historyGrid(dialect: Dialect, params: ServerParams): Grid {
   return gridUpTo(first, Math.min(parseMoment(params.to, now)!, latestSettled(dialect, params, now)), everyMs);
 }
 
-function checkSize({ points }: Grid, columns: number): void {
+export function checkSize({ points }: Grid, columns: number): void {
   if (columns > LIMITS.columns) {
     const message = `The queries give over ${counted(LIMITS.columns, 'column')}. Aggregate their series, as in "sum by (arm) (…)".`;
     throw new ProblemError(error('too-many-series', ['queries'], message));
@@ -41,18 +34,6 @@ function checkSize({ points }: Grid, columns: number): void {
   }
 }
 
-/** A metric's series are named by the labels in which they differ. */
-function columnsOf(metric: string, series: Seen[]): { column: DataColumn; seen?: Seen }[] {
-  if (series.length < 2) return [{ column: dataColumn(metric), seen: series[0] }];
-  const keys = [...new Set(series.flatMap(({ labels }) => Object.keys(labels)))].sort();
-  const telling = keys.filter((key) => series.some(({ labels }) => labels[key] !== series[0].labels[key]));
-  const plain = series.map(({ labels }) => telling.map((key) => labels[key] || '(none)').join(','));
-  const names = new Set(plain).size === plain.length ? plain : series.map(({ labels }) => JSON.stringify(labels));
-  return series
-    .map((seen, i) => ({ column: dataColumn(metric, names[i]), seen }))
-    .sort((a, b) => naturalOrder(a.column.name, b.column.name));
-}
-
 export async function loadServer(dialect: Dialect, connection: Connection, file: string): Promise<Spool> {
   const { params, signal } = connection;
   const grid = historyGrid(dialect, params);
@@ -60,13 +41,12 @@ export async function loadServer(dialect: Dialect, connection: Connection, file:
   checkSize(grid, shape.columns.length);
 
   // The columns are known only after the last page, so values are first kept as (row, series, value).
-  const seen = new Map<string, Seen>();
+  const seen = new Map<string, number>();
   const notes = new Set<string>();
   await writeRows(file, 3, async (add) => {
     const entry = new Float64Array(3);
     for await (const page of pagesOf(dialect, connection, grid)) {
-      const ids = page.series.map(({ key, metric, labels }) => {
-        if (!seen.has(key)) seen.set(key, { id: seen.size, key, metric, labels });
+      const ids = page.series.map(({ key }) => seen.get(key) ?? seen.set(key, seen.size).get(key)!);
         return seen.get(key)!.id;
       });
       checkSize(grid, seen.size);
@@ -82,13 +62,11 @@ export async function loadServer(dialect: Dialect, connection: Connection, file:
     }
   });
 
-  const found = shape.headers.flatMap((name) =>
-    columnsOf(
-      name,
-      [...seen.values()].filter(({ metric }) => metric === name),
-    ),
-  );
-  const places = new Map(found.map(({ seen }, i) => [seen?.id, i + 1]));
+  const found = shape.headers.flatMap((metric) => {
+    const named = nameSeries(metric, [...seen.keys()]).sort((a, b) => naturalOrder(a.column.name, b.column.name));
+    return named.length > 0 ? named : [{ column: dataColumn(metric), key: '' }];
+  });
+  const places = new Map(found.map(({ key }, i) => [seen.get(key), i + 1]));
   const row = new Float64Array(found.length + 1).fill(NaN);
   await rewrite(file, row.length, async (add) => {
     let rows = 0;
@@ -109,5 +87,5 @@ export async function loadServer(dialect: Dialect, connection: Connection, file:
     finishRowsBefore(grid.points);
   });
   const spool = await describeSpool(file, { ...shape, columns: found.map(({ column }) => column) }, [...notes], signal);
-  return { ...spool, seriesKeys: found.map(({ seen }) => seen?.key ?? '') };
+  return { ...spool, seriesKeys: found.map(({ key }) => key) };
 }

@@ -2,6 +2,7 @@ import { parseDuration } from '../../core/duration';
 import { error, ProblemError } from '../../core/problem';
 import { redact } from '../credentials';
 import { RequestFailed } from '../http';
+import { seriesKey } from './series';
 import { BadQuery, type Connection, type Dialect, type Grid, type Series, type ServerParams } from './server';
 
 /** Prometheus refuses over 11,000 points a series. Well under that, a reply of hundreds of series stays small. */
@@ -48,8 +49,7 @@ async function fetchPage(dialect: Dialect, connection: Connection, grid: Grid): 
       const message = `The query for "${metric}" failed: ${redact(cause.message, connection.access)}`;
       throw new ProblemError(error('bad-query', ['queries', metric], message));
     });
-    for (const one of series)
-      page.series.push({ ...one, metric, key: JSON.stringify([metric, Object.entries(one.labels).sort()]) });
+    for (const one of series) page.series.push({ ...one, metric, key: seriesKey(metric, one.labels) });
     page.warnings.push(...warnings.map((warning) => `"${metric}": ${redact(String(warning), connection.access)}`));
   }
   return page;

@@ -1,5 +1,5 @@
 import { defineData } from '../source';
-import { loadServer, serverShape } from './load';
+import { readingWith } from './reading';
 import { checkServer, emptyValues, getJson, serverParams, unexpectedReply, type Dialect } from './server';
 
 interface RangeReply {
@@ -30,6 +30,5 @@ export const prometheus = defineData({
   params: serverParams,
   example: { url: 'http://localhost:9090', queries: { latency: 'avg(search_latency_seconds)' } },
   check: checkServer,
-  peek: async (params) => serverShape(params),
-  load: (params, access, file, signal) => loadServer(dialect, { params, access, signal }, file),
+  ...readingWith<typeof serverParams>(dialect),
 });
