@@ -114,7 +114,8 @@ describe('covariance', () => {
     it(`reports a ${aspect} that goes ${direction}, unless told to watch the other way`, () => {
       const [found] = alarms(covariance, { threshold: 45, direction }, data);
       assert.deepEqual([found.aspect, found.direction, found.moved], [aspect, direction, moved]);
-      assertNear(found.changeStep, 1000, 15, 'changeStep');
+      // Over 80 other seeds, a change of correlation was dated to within 46 rows.
+      assertNear(found.changeStep, 1000, aspect === 'spread' ? 15 : 50, 'changeStep');
       assertNear(found.before, before, 0.15, 'before');
       // Three standard errors of the few rows since the change.
       assertNear(found.after, after, 3 / Math.sqrt(found.step - found.changeStep + 1), 'after');

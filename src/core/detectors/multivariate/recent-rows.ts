@@ -56,9 +56,11 @@ export class RecentRows {
     let best = -Infinity;
     let length = 1;
     this.walkBack(Math.min(KEPT, this.state.count), (span) => {
-      this.weigh(span, evidence);
-      let total = Math.min(CLEAR, Math.max(...evidence));
-      for (const own of evidence) total += Math.max(0, own - CLEAR);
+      // A correlation's evidence is counted under both of its metrics.
+      const share = this.weigh(span, evidence).aspect === 'correlation' ? 0.5 : 1;
+      // The alarm has only just come, so an old change is less likely than a recent one.
+      let total = Math.min(CLEAR, Math.max(...evidence)) - Math.log(span.count);
+      for (const own of evidence) total += share * Math.max(0, own - CLEAR);
       if (total > best) [best, length] = [total, span.count];
     });
     const span = this.walkBack(length);
