@@ -34,6 +34,7 @@ export class FileFeed implements Feed {
   /** While a file is read from its start: how many records went by that were seen before, and how many ties. */
   private passed?: { records: number; ties: number; resuming: boolean };
   private restart = false;
+  private handed = 0;
   private lastNewsAt = Date.now();
   private readonly stepMs?: number;
   private readonly faults = { count: 0, message: '' };
@@ -56,6 +57,7 @@ export class FileFeed implements Feed {
   }
 
   async poll(take: RowSink): Promise<Polled> {
+    const { handed } = this;
     this.take = take;
     try {
       await this.tail.read();
@@ -65,7 +67,7 @@ export class FileFeed implements Feed {
     if (this.restart) {
       this.restart = false;
       this.tail.close();
-    } else if (this.layout?.time) this.passed = this.passed?.records === 0 ? this.passed : undefined;
+    } else if (this.layout?.time && this.handed > handed) this.passed = undefined;
     const { count, message } = this.faults;
     const warnings = count > 0 ? [`Passed over ${counted(count, 'fault')} in the file. The last: ${message}`] : [];
     const known = new Set(this.seen.columns.map(({ name }) => name));
@@ -164,6 +166,7 @@ export class FileFeed implements Feed {
     this.pending = [];
     if (pending.length === 0) return;
     this.lastNewsAt = Date.now();
+    this.handed += pending.length;
     // A new series ends this feed. The next reads its records again.
     if (this.series && this.series.names.length * this.gathering!.metrics.length > this.seen.columns.length) return;
     if (this.layout.time) pending.sort((a, b) => a[0] - b[0]);

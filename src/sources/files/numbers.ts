@@ -11,7 +11,7 @@ const DIGITS = {
   comma: /^(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d*)?$/,
 };
 const TRUTH = new Map(Object.entries({ true: 1, false: 0, yes: 1, no: 0 }));
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1${exponent}`));
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 
 export function isMissing(cell: Cell): boolean {
   return MISSING.test(cellText(cell));
@@ -36,7 +36,7 @@ export function readWritten(cell: Cell): Written | undefined {
   const under = (mark: DecimalMark): number => {
     if (!DIGITS[mark].test(digits)) return NaN;
     const bare = digits.replace(mark === 'point' ? /[,' ]/g : /[.' ]/g, '').replace(',', '.');
-    return Number(`${negative ? '-' : ''}${bare}e${power}`);
+    return Number(`${negative ? '-' : ''}${bare}${exponent}`);
   };
   const written = { point: under('point'), comma: under('comma'), unit: currency + suffix };
   return Number.isNaN(written.point) && Number.isNaN(written.comma) ? undefined : written;

@@ -47,8 +47,6 @@ export async function loadServer(dialect: Dialect, connection: Connection, file:
     const entry = new Float64Array(3);
     for await (const page of pagesOf(dialect, connection, grid)) {
       const ids = page.series.map(({ key }) => seen.get(key) ?? seen.set(key, seen.size).get(key)!);
-        return seen.get(key)!.id;
-      });
       checkSize(grid, seen.size);
       for (const warning of page.warnings) notes.add(warning);
       for (let point = 0; point < page.points; point++) {
