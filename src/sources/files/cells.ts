@@ -27,6 +27,14 @@ export function cellText(cell: Cell): string {
     .normalize();
 }
 
+export const SUMMARY = /^(?:(?:grand |sub)?totals?|sum|average|mean)\b:?$/i;
+export const COMMENT = /^(?:#(?![A-Z/0]+[!?]?$)|\/\/|```)/;
+
+/** Whether a row's first cell marks it as totals or a comment. */
+export function isAside([first]: Cell[]): boolean {
+  return typeof first === 'string' && (SUMMARY.test(first) || COMMENT.test(first));
+}
+
 /** A cell as a message shows it. */
 export function quoted(cell: Cell): string {
   const text = cellText(cell);

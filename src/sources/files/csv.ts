@@ -18,7 +18,8 @@ function parse(text: string, delimiter: string, preview = 0): Papa.ParseResult<s
 function findDelimiter(head: string): { delimiter: string; width: number } {
   const lines = head.split('\n', HEAD_ROWS).filter((line) => line.trim() !== '');
   // One column under one name, where a comma can only be part of a number.
-  const single = !/[\t;|,]/.test(lines[0] ?? '') && lines.slice(1).every((line) => readWritten(line));
+  const single =
+    !/[\t;|,]/.test(lines[0] ?? '') && lines.slice(1).every((line) => readWritten(line) || !line.includes(','));
   let best = { delimiter: single ? ';' : ',', width: 1, rows: lines.length / 3 };
   for (const delimiter of single ? [] : DELIMITERS) {
     const counts = new Map<number, number>();

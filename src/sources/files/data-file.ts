@@ -1,5 +1,5 @@
 import { breathe } from '../rows';
-import { cellText, type Batch, type Format } from './cells';
+import { cellText, isAside, type Batch, type Format } from './cells';
 import { chooseLayout, type Layout } from './layout';
 import type { FileParams } from './params';
 import { Survey } from './survey';
@@ -34,10 +34,9 @@ export async function surveyFile(
       const known = surveys.length;
       while (surveys.length < reader.headers.length) surveys.push(new Survey(missing));
       for (const index of new Set([...indexes(), ...[...surveys.keys()].slice(known)])) {
-        batch.rows.forEach(
-          (cells, row) =>
-            cells[index] !== undefined && cells[index] !== '' && surveys[index].add(cells[index], batch, row),
-        );
+        batch.rows.forEach((cells, row) => {
+          if ((cells[index] ?? '') !== '' && !isAside(cells)) surveys[index].add(cells[index], batch, row);
+        });
       }
     };
     const head: Batch[] = [];

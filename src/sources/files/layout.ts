@@ -61,7 +61,12 @@ export function chooseLayout(file: string, reader: CellReader, surveys: Survey[]
     const name = headers[index];
     if (index === timeIndex || index === layout.split) return false;
     if (survey.filled === 0) return name !== unnamed(index);
-    if (!survey.isNumeric) return false;
+    if (!survey.isNumeric) {
+      if (timeIndex < 0 && /^(?:date|time)/i.test(name))
+        layout.notes.push(`"${name}" could not be read as times, so rows are taken in the file's order.`);
+      else if (survey.numbers > 0) layout.notes.push(`"${name}" is mostly text, so it is not a metric.`);
+      return false;
+    }
     const counts =
       (COUNTER.test(name) || name === unnamed(0)) && survey.falls === 0 && survey.rises === survey.numbers - 1;
     if (!(counts || IDENTIFIER.test(name)) || headers.length === 1) return true;

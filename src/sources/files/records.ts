@@ -2,14 +2,12 @@ import { DAY_MS } from '../../core/duration';
 import { counted } from '../limits';
 import { breathe } from '../rows';
 import { fromEpoch, midnight, parseDate } from '../time';
-import { cellText, nameKey, quoted, type Batch, type Cell } from './cells';
+import { cellText, COMMENT, isAside, nameKey, SUMMARY, quoted, type Batch, type Cell } from './cells';
 import type { DataFile } from './data-file';
 import type { Layout, NumberColumn, TimeColumn } from './layout';
 import { isMissing, readPlain, readWritten } from './numbers';
 import { faultAt, TextFile } from './text-file';
 
-const SUMMARY = /^(?:(?:grand |sub)?totals?|sum|average|mean)\b:?$/i;
-const COMMENT = /^(?:#(?![A-Z/0]+[!?]?$)|\/\/|```)/;
 /** Days from a spreadsheet's day 0 to 1970. */
 const SPREADSHEET_EPOCH = 25_569;
 
@@ -113,11 +111,6 @@ export class RecordCleaner {
     });
     return true;
   }
-}
-
-/** With no time to tell, a row of totals or a comment shows only by its first cell. */
-function isAside([first]: Cell[]): boolean {
-  return typeof first === 'string' && (SUMMARY.test(first) || COMMENT.test(first));
 }
 
 function readNumber(cell: Cell, { mark, unit }: NumberColumn): number {

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { ParamsOf } from '../../core/component';
 import { error } from '../../core/problem';
 import { credentialsFor } from '../credentials';
-import { RequestFailed } from '../http';
 import { defineData } from '../source';
 import { faultIn, overGrid } from './influxql';
 import { readingWith } from './reading';
@@ -28,11 +27,10 @@ interface Table {
   /** The time first. */
   columns: string[];
   values?: unknown[][];
-  partial?: boolean;
 }
 
 interface QueryReply {
-  results?: { error?: string; series?: Table[]; partial?: boolean; messages?: { text: string }[] }[];
+  results?: { error?: string; series?: Table[]; messages?: { text: string }[] }[];
 }
 
 /** Each numeric field of a table, with raw points averaged into the grid's steps. */
@@ -61,19 +59,25 @@ const dialect: Dialect<ParamsOf<typeof params>> = {
     const credentials = credentialsFor(new URL(url), connection.access);
     // InfluxDB 1 takes a JWT as a bearer token; from 1.8 on, API tokens go under a scheme of their own.
     const scheme = credentials && 'token' in credentials && /^eyJ.*\..*\./.test(credentials.token) ? 'Bearer' : 'Token';
-    const query = { q: overGrid(text, grid), epoch: 'ms', ...(database ? { db: database } : {}) };
-    const results = (await getJson<QueryReply | null>(connection, '/query', query, scheme))?.results;
-    if (!Array.isArray(results)) throw unexpectedReply(connection.params);
-    const { error: message, series = [], partial, messages = [] } = results[0] ?? {};
-    if (message) throw new BadQuery(`${message}.${message === 'database name required' ? ' Set "database".' : ''}`);
-    // The server's max-row-limit cuts a reply short, and flags only a cut inside a series.
-    if (partial || series.some((table) => table.partial)) {
-      throw new RequestFailed(
-        'reply-too-large',
-        'InfluxDB cut its reply short (max-row-limit). Aggregate in the query.',
-      );
+    // Unless it is chunked, a reply is cut at the server's max-row-limit, at times with no sign of it.
+    const query = { q: overGrid(text, grid), epoch: 'ms', chunked: 'true', ...(database ? { db: database } : {}) };
+    const tables = new Map<string, Table[]>();
+    const warnings: string[] = [];
+    for (const chunk of await getJson<QueryReply>(connection, '/query', query, scheme)) {
+      if (!Array.isArray(chunk?.results)) throw unexpectedReply(connection.params);
+      const { error: message, series = [], messages = [] } = chunk.results[0] ?? {};
+      if (message) throw new BadQuery(`${message}.${message === 'database name required' ? ' Set "database".' : ''}`);
+      warnings.push(...messages.map((note) => note.text));
+      for (const table of series) {
+        const key = JSON.stringify([table.name, table.tags]);
+        tables.set(key, [...(tables.get(key) ?? []), table]);
+      }
     }
-    return { series: series.flatMap((table) => seriesOf(table, grid)), warnings: messages.map((note) => note.text) };
+    const whole = [...tables.values()].map((parts) => ({
+      ...parts[0],
+      values: parts.flatMap(({ values = [] }) => values),
+    }));
+    return { series: whole.flatMap((table) => seriesOf(table, grid)), warnings };
   },
 };
 

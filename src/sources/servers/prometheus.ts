@@ -12,7 +12,7 @@ const dialect: Dialect = {
   async query(query, grid, connection) {
     const { first, everyMs, points } = grid;
     const range = { start: `${first / 1000}`, end: `${(first + (points - 1) * everyMs) / 1000}`, step: `${everyMs}ms` };
-    const reply = await getJson<RangeReply | null>(connection, '/api/v1/query_range', { query, ...range }, 'Bearer');
+    const [reply] = await getJson<RangeReply>(connection, '/api/v1/query_range', { query, ...range }, 'Bearer');
     if (!Array.isArray(reply?.data?.result)) throw unexpectedReply(connection.params);
     const series = reply.data.result.map(({ metric, values: samples = [] }) => {
       const values = emptyValues(grid);

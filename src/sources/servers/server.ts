@@ -70,13 +70,13 @@ export function checkServer({ url, queries, from, to, every }: ServerParams): Pr
   return problems;
 }
 
-/** GETs `path` under the server's address, which may already end in it. */
+/** GETs `path` under the server's address, which may already end in it. A reply sent in chunks has one on each line. */
 export async function getJson<Reply>(
   { params, access, signal }: Connection,
   path: string,
   query: Record<string, string>,
   tokenScheme: string,
-): Promise<Reply> {
+): Promise<(Reply | null)[]> {
   const url = new URL(params.url);
   const base = url.pathname.replace(/\/+$/, '');
   url.pathname = base.endsWith(path) ? base : base + path;
@@ -87,7 +87,10 @@ export async function getJson<Reply>(
     throw isQueryFault ? new BadQuery(cause.message) : cause;
   });
   try {
-    return JSON.parse(body) as Reply;
+    return body
+      .trim()
+      .split(/\n(?=\{)/)
+      .map((chunk) => JSON.parse(chunk) as Reply | null);
   } catch {
     throw unexpectedReply(params);
   }

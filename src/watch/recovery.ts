@@ -1,0 +1,143 @@
+import type { Column } from '../core/engine/columns';
+import type { AlarmEvent } from '../core/events';
+import type { History } from './history';
+import { fitReference, noiseOf, type Noise, type Point } from './reference';
+
+/** Steps from `from` up to `to`. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** "Back" is within this share of the change, and within one standard deviation. */
+const NEAR = 1 / 4;
+/** It is judged on enough steps for the change to be this many standard errors, so that luck cannot fake it. */
+const CLARITY = 8;
+const LEAST_STEPS = 5;
+
+/** A series that had no name of its own gets one when a second turns up, and stays the first of them. */
+export function columnOf(columns: readonly Column[], name: string): number {
+  const index = columns.findIndex((column) => column.role === 'metric' && column.name === name);
+  return index >= 0 ? index : columns.findIndex((column) => column.metric === name);
+}
+
+/** Reads a point from a step of the history, less what the healthy span leads one to expect. */
+type Reader = (row: Float64Array) => Point;
+
+function pointsOf(history: History, { from, to }: Span, read: Reader): Point[] {
+  return Array.from(history.rows(from, to), read).filter(({ value }) => !Number.isNaN(value));
+}
+
+function centred(history: History, healthy: Span, read: Reader, fallback: number): Reader {
+  const points = pointsOf(history, healthy, read);
+  const reference = points.length > 0 ? fitReference(points) : () => fallback;
+  return (row) => {
+    const point = read(row);
+    return { ...point, value: point.value - reference(point.time) };
+  };
+}
+
+/** The quantity whose mean moves when the alarm's aspect does. */
+function readerFor(history: History, healthy: Span, alarm: AlarmEvent): Reader {
+  const residual = (metric: string): Reader => {
+    const column = columnOf(history.columns, metric);
+    const { exposure } = history.columns[column];
+    const weight = exposure === undefined ? -1 : columnOf(history.columns, exposure);
+    const read: Reader = (row) => ({ time: row[0], value: row[column + 1], weight: weight < 0 ? 1 : row[weight + 1] });
+    return centred(history, healthy, read, alarm.before);
+  };
+  const first = residual(alarm.metric);
+  if (alarm.aspect === 'level') return first;
+  const other = alarm.moved?.[1];
+  const second = alarm.aspect === 'correlation' && other !== undefined ? residual(other) : undefined;
+  const product: Reader = (row) => {
+    const { time, value, weight } = first(row);
+    return { time, value: second ? value * second(row).value : Math.abs(value) * Math.sqrt(weight), weight: 1 };
+  };
+  return centred(history, healthy, product, 0);
+}
+
+/**
+ * Tells when a metric is back where it was before an alarm. The detector cannot: it starts over after each alarm and
+ * takes the broken level for the new normal.
+ */
+export class Recovery {
+  private readonly read: Reader;
+  private readonly noise: Noise;
+  private readonly healthyPoints: number;
+  /** Running totals over the points since the change. */
+  private readonly totals = [0];
+  private readonly weights = [0];
+  /** How many of those points led up to the alarm. */
+  private toAlarm = 0;
+  private next: number;
+
+  constructor(
+    private readonly history: History,
+    healthy: Span,
+    private readonly alarm: AlarmEvent,
+  ) {
+    this.read = readerFor(history, healthy, alarm);
+    const points = pointsOf(history, healthy, this.read);
+    this.noise = noiseOf(points);
+    this.healthyPoints = Math.max(1, points.length);
+    this.next = alarm.changeStep;
+  }
+
+  /** Reads on up to step `to`, and stops at the first step at which the metric is back, which it returns. */
+  advance(to: number): number | undefined {
+    for (const row of this.history.rows(this.next, to)) {
+      const step = this.next++;
+      const { value, weight } = this.read(row);
+      if (Number.isNaN(value)) continue;
+      this.totals.push(this.totals.at(-1)! + weight * value);
+      this.weights.push(this.weights.at(-1)! + weight);
+      if (step <= this.alarm.step) this.toAlarm++;
+      else if (this.isBack()) return step;
+    }
+    return undefined;
+  }
+
+  /** Whether a later alarm is the metric on its way back, and not past its old level or further from it. */
+  explains(later: AlarmEvent): boolean {
+    if (later.direction === this.alarm.direction || later.aspect !== this.alarm.aspect) return false;
+    const points = pointsOf(this.history, { from: later.changeStep, to: later.step + 1 }, this.read);
+    const weight = points.reduce((sum, point) => sum + point.weight, 0);
+    const offset = points.reduce((sum, point) => sum + point.weight * point.value, 0) / weight;
+    const past = -offset * Math.sign(this.mean(0, this.toAlarm));
+    return past <= Math.max(4 * this.standardError(points.length), this.tolerance(this.mean(0, this.toAlarm)));
+  }
+
+  private mean(from: number, to: number): number {
+    return (this.totals[to] - this.totals[from]) / (this.weights[to] - this.weights[from]);
+  }
+
+  private standardError(points: number): number {
+    return this.noise.longRunSd * Math.sqrt(1 / points + 1 / this.healthyPoints);
+  }
+
+  private tolerance(change: number): number {
+    // The floor lets a metric with no noise come back in spite of rounding.
+    return Math.min(NEAR * Math.abs(change), Math.max(this.noise.sd, 1e-6 * Math.abs(change)));
+  }
+
+  private stepsToSee(change: number): number {
+    return Math.max(LEAST_STEPS, Math.ceil(((CLARITY * this.noise.longRunSd) / change) ** 2) || 0);
+  }
+
+  private isBack(): boolean {
+    const { toAlarm } = this;
+    const count = this.totals.length - 1;
+    const since = count - toAlarm;
+    const claimed = this.mean(0, toAlarm);
+    const least = this.stepsToSee(claimed);
+    if (since < least) return false;
+    // A false alarm: nothing since sets the metric apart from its past.
+    if (Math.abs(this.mean(toAlarm, count)) <= Math.min(this.tolerance(claimed), 2 * this.standardError(since)))
+      return true;
+    // An alarm comes on a run of bad luck, so it overstates the change. Later steps measure it better.
+    const change = this.mean(0, count - least);
+    const window = Math.max(least, this.stepsToSee(change));
+    return since >= window && Math.abs(this.mean(count - window, count)) <= this.tolerance(change);
+  }
+}

@@ -1,0 +1,64 @@
+import { DAY_MS } from '../core/duration';
+
+/** One step of a series. The value's variance is proportional to 1 / weight. */
+export interface Point {
+  time: number;
+  value: number;
+  weight: number;
+}
+
+/** Cycles to try, each as a period and the number of parts that it is cut into. The first is a flat level. */
+const CYCLES = [
+  { periodMs: Infinity, parts: 1 },
+  { periodMs: DAY_MS, parts: 48 },
+  { periodMs: 7 * DAY_MS, parts: 168 },
+];
+/** A longer cycle must cut the unexplained variance to this share. */
+const WORTHWHILE = 0.85;
+
+/**
+ * What a series was like while healthy, by time of day or week where that matters: a broken metric at its daily peak
+ * may well stand where the healthy one stood at night.
+ */
+export function fitReference(points: readonly Point[]): (time: number) => number {
+  let best: { variance: number; at: (time: number) => number } = { variance: Infinity, at: () => NaN };
+  const spanMs = points.length > 0 ? points.at(-1)!.time - points[0].time : 0;
+  for (const { periodMs, parts } of CYCLES) {
+    if (parts > 1 && !(spanMs >= periodMs)) continue;
+    const partOf = (time: number): number => (parts > 1 ? Math.floor(((time / periodMs) % 1) * parts) : 0);
+    const sums = new Map<number, { total: number; weight: number }>();
+    for (const { time, value, weight } of points) {
+      const sum = sums.get(partOf(time)) ?? { total: 0, weight: 0 };
+      sums.set(partOf(time), { total: sum.total + weight * (value - points[0].value), weight: sum.weight + weight });
+    }
+    const at = (time: number): number => {
+      const sum = sums.get(partOf(time));
+      return sum ? points[0].value + sum.total / sum.weight : NaN;
+    };
+    const squares = points.reduce((sum, { time, value, weight }) => sum + weight * (value - at(time)) ** 2, 0);
+    // The expected error on new points (Akaike's final prediction error).
+    const variance = (squares * (points.length + sums.size)) / (points.length - sums.size);
+    if (parts === 1 || variance < WORTHWHILE * best.variance) best = { variance, at };
+  }
+  return best.at;
+}
+
+export interface Noise {
+  /** Of one typical step. */
+  sd: number;
+  /** The standard error of a mean of n steps is this over √n. Above `sd` when steps resemble their neighbours. */
+  longRunSd: number;
+}
+
+/** Of points that are centred on zero. */
+export function noiseOf(points: readonly Point[]): Noise {
+  let [squares, products, weights] = [0, 0, 0];
+  points.forEach(({ value, weight }, i) => {
+    weights += weight;
+    squares += weight * value * value;
+    if (i > 0) products += Math.sqrt(weight * points[i - 1].weight) * value * points[i - 1].value;
+  });
+  const sd = Math.sqrt(squares / weights) || 0;
+  const correlation = Math.min(0.98, Math.max(0, products / squares || 0));
+  return { sd, longRunSd: sd * Math.sqrt((1 + correlation) / (1 - correlation)) };
+}
