@@ -87,12 +87,12 @@ export class Focus {
   maximise(family: Family, dispersion: number): number {
     const { state } = this;
     state.best = state.bestAt = 0;
-    if (family === 'normal') {
+    if (family === 'normal' && this.ages === PLAIN) {
       if (this.watchesRises) this.searchNormal(state.rises, 0.5 / dispersion);
       if (this.watchesDrops) this.searchNormal(state.drops, 0.5 / dispersion);
     } else {
-      if (this.watchesRises) this.searchCounts(state.rises, family === 'bernoulli', 1 / dispersion);
-      if (this.watchesDrops) this.searchCounts(state.drops, family === 'bernoulli', 1 / dispersion);
+      if (this.watchesRises) this.search(state.rises, family, 1 / dispersion);
+      if (this.watchesDrops) this.search(state.drops, family, 1 / dispersion);
     }
     return state.best;
   }
@@ -130,35 +130,33 @@ export class Focus {
     hull.last = at;
   }
 
+  /** The commonest search, apart because it needs neither a division nor a logarithm for most corners. */
   private searchNormal(hull: Hull, factor: number): void {
     const { state } = this;
-    const { weight, count } = state;
-    const { gain, bonus } = this.ages;
+    const { weight } = state;
     const { corners, last } = hull;
     const mean = state.sum / weight;
-    const scale = factor * weight;
-    let best = state.best;
+    let best = state.best / (factor * weight);
     let bestAt = 0;
     for (let at = CORNER; at < last; at += CORNER) {
       const early = corners[at + WEIGHT];
       const excess = corners[at + SUM] - early * mean;
-      const earlier = corners[at + COUNT];
-      const age = octave(count - earlier);
-      const ratio = (scale * excess * excess) / (early * (weight - early));
-      const evidence = ratio * gain[age] + bonus[Math.min(age, octave(earlier))];
-      if (evidence > best) {
-        best = evidence;
+      const balance = early * (weight - early);
+      if (excess * excess > best * balance && balance > 0) {
+        best = (excess * excess) / balance;
         bestAt = at;
       }
     }
-    if (bestAt > 0) this.keep(hull, bestAt, best);
+    if (bestAt > 0) this.keep(hull, bestAt, best * factor * weight);
   }
 
-  private searchCounts(hull: Hull, bounded: boolean, factor: number): void {
+  private search(hull: Hull, family: Family, factor: number): void {
     const { state } = this;
     const { origin, weight, sum, count } = state;
     const { gain, bonus } = this.ages;
     const { corners, last } = hull;
+    const isNormal = family === 'normal';
+    const bounded = family === 'bernoulli';
     const mean = origin + sum / weight;
     for (let at = CORNER; at < last; at += CORNER) {
       const early = corners[at + WEIGHT];
@@ -169,11 +167,13 @@ export class Focus {
       const scale = factor * gain[age];
       const extra = bonus[Math.min(age, octave(corners[at + COUNT]))];
       // The normal ratio at the least variance between the two means is an upper bound, which spares most logarithms.
-      const least = bounded ? Math.min(before * (1 - before), after * (1 - after)) : Math.min(before, after);
-      if (scale * early * late * (after - before) ** 2 < 2 * weight * least * (state.best - extra)) continue;
-      const ratio = bounded
-        ? early * bernoulliDivergence(before, mean) + late * bernoulliDivergence(after, mean)
-        : early * poissonDivergence(before, mean) + late * poissonDivergence(after, mean);
+      const squares = early * late * (after - before) * (after - before);
+      let least = 1;
+      if (!isNormal) least = bounded ? Math.min(before * (1 - before), after * (1 - after)) : Math.min(before, after);
+      if (scale * squares < 2 * weight * least * (state.best - extra)) continue;
+      let ratio = squares / (2 * weight);
+      if (bounded) ratio = early * bernoulliDivergence(before, mean) + late * bernoulliDivergence(after, mean);
+      else if (!isNormal) ratio = early * poissonDivergence(before, mean) + late * poissonDivergence(after, mean);
       const evidence = ratio * scale + extra;
       if (evidence > state.best && evidence < Infinity) this.keep(hull, at, evidence);
     }

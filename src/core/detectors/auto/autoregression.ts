@@ -1,17 +1,17 @@
-const HIGHEST_ORDER = 8;
+export const HIGHEST_ORDER = 8;
 
 /**
  * Coefficients that predict a value from those before it, newest first, for residuals of mean 0 with none missing.
  * Burg's method, with the order chosen by Schwarz's criterion. `levels` is how many means were fitted to get them.
  */
-export function fitAutoregression(residuals: Float64Array, levels = 1): number[] {
+export function fitAutoregression(residuals: Float64Array, levels = 1, highestOrder = HIGHEST_ORDER): number[] {
   const { length } = residuals;
   const forward = residuals.slice();
   const backward = residuals.slice();
   const reflections: number[] = [];
   let order = 0;
   let gain = 0;
-  for (let lag = 1; lag <= Math.min(HIGHEST_ORDER, length / 10); lag++) {
+  for (let lag = 1; lag <= Math.min(highestOrder, length / 10); lag++) {
     const reflection = reflect(forward, backward, lag);
     reflections.push(reflection);
     // Missing a positive first lag costs false alarms, while a needless one costs little, so it is let in cheaply.

@@ -1,5 +1,5 @@
 import type { History } from '../detector';
-import { decompose, presentIndexes } from './decompose';
+import { decompose, presentIndexes, smallMoves } from './decompose';
 import { describeSeasons, describeWander } from './phrases';
 import { clamp, mean, median, NORMAL_MAD, quantile, sortedSample } from './sample-statistics';
 import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
@@ -88,14 +88,17 @@ function studyNoise(data: Rates, binary: boolean): Pick<CountProfile, 'dispersio
   const weights = data.exposures.map((exposure) => exposure / (1 + crowding * exposure));
   const dispersion = binary ? 1 : fitDispersion({ rates, levels, exposures: weights });
   const noise = new Float64Array(rates.length);
-  const steadied = new Float64Array(rates.length);
   for (let i = 0; i < rates.length; i++) {
     const clipped = clipCount(rates[i] * weights[i], levels[i] * weights[i], dispersion) / weights[i];
     const share = binary ? Math.max(0.01, 1 - levels[i]) : 1;
     noise[i] = (clipped - levels[i]) / Math.sqrt(dispersion * levels[i] * share);
-    steadied[i] = 2 * Math.sqrt(levels[i] / dispersion);
   }
-  return { dispersion, crowding, wander: measureWander({ noise, levels: steadied, weights }) };
+  const steadied = levels.map((level) => 2 * Math.sqrt(level / dispersion));
+  return {
+    dispersion,
+    crowding,
+    wander: measureWander({ noise, levels: smallMoves(steadied, mean(weights) ** -0.5), weights }),
+  };
 }
 
 function fitDispersion({ rates, exposures, levels }: Rates): number {

@@ -71,10 +71,12 @@ export class CountTracker extends Tracker {
     const count = memory.inputs[slot] * weight;
     const kept = this.profile.binary ? count : clipCount(count, memory.centre * weight, memory.dispersion);
     memory.extreme = kept !== count;
+    const expected = memory.centre * weight;
+    this.stir((kept - expected) / Math.sqrt(memory.dispersion * (expected + memory.dispersion / 4)));
     this.level.add(kept / weight, weight, memory.steps[slot]);
   }
 
-  protected evidence(): number {
+  protected search(): number {
     return this.level.maximise(this.profile.binary ? 'bernoulli' : 'poisson', this.memory.dispersion);
   }
 }

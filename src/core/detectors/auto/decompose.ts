@@ -8,6 +8,9 @@ import { cutPenalty, findCuts, spansOf } from './segments';
 
 /** With this much data there are cycles enough that a change hardly disturbs the first fit of the seasons. */
 const LONG = 30_000;
+const RESTLESS_CUTS = 5;
+/** In standard deviations of the noise. */
+const SMALL_CUT = 2.5;
 
 /** A series as seasons + levels + autocorrelated noise. The arrays hold only the values that are not missing. */
 export interface Decomposition {
@@ -58,7 +61,7 @@ function fit(history: History, indexes: Int32Array, seasons: Season[], shortest:
   const clean = withoutSpikes(values);
   const centre = mean(clean);
   for (let i = 0; i < clean.length; i++) clean[i] -= centre;
-  const cuts = findCuts(clean, shortest);
+  const cuts = withoutRestlessness(clean, findCuts(clean, shortest));
   const levels = levelsOf(clean, cuts);
   for (let i = 0; i < clean.length; i++) {
     clean[i] -= levels[i];
@@ -73,6 +76,38 @@ function fit(history: History, indexes: Int32Array, seasons: Season[], shortest:
   for (let i = 0; i < errors.length; i++) size += Math.abs(errors[i]) + Math.abs(values[i] - levels[i] - clean[i]);
   cost += values.length * Math.log(size / values.length);
   return { seasons, indexes, values, levels, cuts, coefficients, cost };
+}
+
+/**
+ * Drops the small cuts of a series that has many and is autocorrelated even between them. Such a level is never at
+ * rest, so they are its noise. Steps in independent noise all stay, however many and small.
+ */
+function withoutRestlessness(values: Float64Array, cuts: number[]): number[] {
+  if (cuts.length < RESTLESS_CUTS) return cuts;
+  const levels = levelsOf(values, cuts);
+  let squares = 0;
+  let products = 0;
+  for (let i = 1; i < values.length; i++) {
+    squares += (values[i] - levels[i]) ** 2;
+    products += (values[i] - levels[i]) * (values[i - 1] - levels[i - 1]);
+  }
+  const limit = SMALL_CUT * Math.sqrt(squares / values.length);
+  const large = cuts.filter((cut) => Math.abs(levels[cut] - levels[cut - 1]) > limit);
+  const correlated = products / squares > 0.05 + 2 / Math.sqrt(values.length);
+  return correlated && cuts.length - large.length >= RESTLESS_CUTS ? large : cuts;
+}
+
+/** The fitted levels, starting from 0 and without their large steps: what may be wander rather than change. */
+export function smallMoves(levels: Float64Array, noiseSd: number): Float64Array | undefined {
+  const moves = new Float64Array(levels.length);
+  let any = false;
+  for (let i = 1; i < levels.length; i++) {
+    const jump = levels[i] - levels[i - 1];
+    const isSmall = jump !== 0 && Math.abs(jump) <= SMALL_CUT * noiseSd;
+    moves[i] = moves[i - 1] + (isSmall ? jump : 0);
+    any ||= isSmall;
+  }
+  return any ? moves : undefined;
 }
 
 function levelsOf(values: Float64Array, cuts: readonly number[]): Float64Array {

@@ -4,8 +4,11 @@ import type { Season } from './season-curve';
 import { unitCircle } from './spectrum';
 
 const MOST_HARMONICS = 150;
-/** The harmonics that may prove that a season exists. */
-const TESTED = 8;
+/** How often noise may pass for a season at a period that was expected, and at one picked from all frequencies. */
+const CHANCE_EXPECTED = 0.005;
+const CHANCE_SEARCHED = 1e-4;
+/** The harmonics that may prove that an expected season exists. */
+const TESTED = 6;
 /** A harmonic is kept when its power is this many times its own error's, which noise reaches one time in 50. */
 const KEPT_ABOVE = 4;
 
@@ -17,10 +20,10 @@ interface Wave {
 }
 
 /**
- * The season of a series at one period, unless noise would show one as clear with probability over `chance`.
+ * The season of a series at one period, if it has one. A period that was not expected needs more proof.
  * Errors come from how the cycles differ, so autocorrelation, trends and real changes do not pass for a season.
  */
-export function fitSeason(history: History, period: number, chance: number): Season | undefined {
+export function fitSeason(history: History, period: number, isExpected: boolean): Season | undefined {
   const folded = period >= 2 ? fold(history, period) : undefined;
   if (!folded || folded.errors.length < 2) return undefined;
   const groups = folded.errors.length;
@@ -32,10 +35,12 @@ export function fitSeason(history: History, period: number, chance: number): Sea
   };
   const count = Math.min(MOST_HARMONICS, Math.floor(period / 2));
   const waves = Array.from({ length: Math.min(count, TESTED) }, (_, i) => waveOf(i + 1));
-  // Power over error is F(2, 2·groups − 2) in noise. The first harmonic has half of the chance, being the likeliest.
-  const isClear = ({ power, error }: Wave, i: number): boolean =>
-    (1 + power / error / (groups - 1)) ** (1 - groups) < chance / (i === 0 ? 2 : 2 * TESTED);
-  if (!waves.some(isClear)) return undefined;
+  // Power over error is F(2, 2·groups − 2) in noise.
+  const chanceOf = ({ power, error }: Wave): number => (1 + power / error / (groups - 1)) ** (1 - groups);
+  const isClear = isExpected
+    ? waves.some((wave, i) => chanceOf(wave) < CHANCE_EXPECTED / (i === 0 ? 2 : 2 * TESTED))
+    : chanceOf(waves[0]) < CHANCE_SEARCHED;
+  if (!isClear) return undefined;
 
   while (waves.length < count) waves.push(waveOf(waves.length + 1));
   const errors = waves.map((_, i) => nearbyMean(waves, i, Math.min(4, i >> 1), 'error'));

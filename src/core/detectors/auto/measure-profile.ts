@@ -1,6 +1,6 @@
 import type { History } from '../detector';
 import { innovations, persistence } from './autoregression';
-import { decompose, type Decomposition } from './decompose';
+import { decompose, smallMoves, type Decomposition } from './decompose';
 import { trimExtremes } from './outliers';
 import { describeSeasons, describeWander } from './phrases';
 import { mean, median, quantile, sortedSample } from './sample-statistics';
@@ -68,12 +68,17 @@ export function studyMeasure(history: History): MeasureProfile {
     for (let i = from; i < to; i++) scores[i] = scoreOf(table, errors[i]);
     const shortfall = shortfallOf(scores.subarray(from, to));
     for (let block = Math.floor(from / BLOCK); (block + 1) * BLOCK <= to; block++) {
+      let sum = 0;
       let squares = 0;
-      for (let i = block * BLOCK; i < (block + 1) * BLOCK; i++) squares += scores[i] * scores[i];
-      blocks[block] = spreadScore(squares, shortfall);
+      for (let i = block * BLOCK; i < (block + 1) * BLOCK; i++) {
+        sum += scores[i];
+        squares += scores[i] * scores[i];
+      }
+      blocks[block] = spreadScore(sum, squares, shortfall);
     }
   }
-  const unit = spread > 0 ? ((1 - persistence(coefficients)) * Math.sqrt(weights ? mean(weights) : 1)) / spread : 0;
+  const unit = ((1 - persistence(coefficients)) * Math.sqrt(weights ? mean(weights) : 1)) / spread;
+  const shifts = levels.map((level) => level * unit);
   const blockMean = mean(blocks);
   return {
     kind: 'measure',
@@ -85,7 +90,7 @@ export function studyMeasure(history: History): MeasureProfile {
     coefficients,
     spread,
     tail: spread > 0 ? farthest / (2.576 * spread) : 1,
-    wander: measureWander({ noise: scores, levels: levels.map((level) => (level - levels[0]) * unit) }),
+    wander: measureWander({ noise: scores, levels: spread > 0 ? smallMoves(shifts, 1) : undefined }),
     spreadWander: measureWander({ noise: blocks.map((block) => block - blockMean) }),
   };
 }
@@ -111,13 +116,17 @@ function findNoiseSeasons(history: History, { indexes, seasons }: Decomposition,
   return size > 0 ? scaleSeasons(expectedSeasons({ ...history, values }, seasons), 1 / size) : [];
 }
 
+/** Whether the series has no level to return to. */
+export function roams({ coefficients }: MeasureProfile): boolean {
+  return persistence(coefficients) > 0.97;
+}
+
 export function describeMeasure(profile: MeasureProfile): string[] {
   const { coefficients, count, spread, tail } = profile;
   const kept = persistence(coefficients);
-  const memory =
-    kept > 0.98
-      ? 'a trend or random walk, so jumps and changes of slope count'
-      : `autocorrelation of ${kept.toFixed(2)}`;
+  const memory = roams(profile)
+    ? 'a trend or random walk, so jumps and changes of slope count'
+    : `autocorrelation of ${kept.toFixed(2)}`;
   const phrases = [
     ...(spread === 0 && count > 1 ? ['values that are mostly constant'] : []),
     ...describeSeasons(profile.seasons, profile.stepMs),

@@ -1,23 +1,30 @@
 import type { Finding } from '../../events';
 import type { Direction, Sample } from '../detector';
 import { Focus } from '../glr-focus';
-import { persistence } from './autoregression';
-import type { MeasureProfile } from './measure-profile';
+import { startOfNewSpread } from './aspect';
+import { roams, type MeasureProfile } from './measure-profile';
 import { KEPT, summarise, type Memory } from './memory';
 import { quantile } from './sample-statistics';
 import { CLIP, clipped, fitScores, scoreOf } from './score-table';
 import { SeasonCurve } from './season-curve';
 import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
+import { withTolerance } from './wander';
 import { ageWeights, Tracker } from './tracker';
 
 /** Nats taken off the evidence of a change of spread, which leaves most of the budget to changes of level. */
 const SPREAD_HANDICAP = 1;
+/** Real spreads move by a quarter for no reason, which is this many standard deviations of a block's score. */
+const SPREAD_TOLERANCE = 0.6;
+/** A roaming series' slope and volatility are never steady, so they must change by this many. */
+const ROAMING_TOLERANCE = 1;
 
 /** Tests the normal scores of a series' prediction errors for a change of level, and their size for one of spread. */
 export class MeasureTracker extends Tracker {
   private readonly seasons: SeasonCurve;
   private readonly noiseSeasons: SeasonCurve;
   private readonly coefficients: Float64Array;
+  /** Where large errors are common, only a yet larger one is an outlier. */
+  private readonly tail: number;
   /** Up and down speak of the level, so spread is watched only along with both. */
   private readonly spread?: Focus;
 
@@ -27,12 +34,19 @@ export class MeasureTracker extends Tracker {
     direction: Direction,
     warmup: number,
   ) {
-    super(memory, direction, profile.wander, warmup);
+    super(memory, direction, withTolerance(profile.wander, roams(profile) ? ROAMING_TOLERANCE : 0), warmup);
     this.seasons = new SeasonCurve(profile.seasons);
     this.noiseSeasons = new SeasonCurve(profile.noiseSeasons);
+    this.tail = Math.max(1, profile.tail);
     this.coefficients = Float64Array.from(profile.coefficients);
     this.spread =
-      direction === 'both' ? new Focus(memory.spread, direction, ageWeights(profile.spreadWander)) : undefined;
+      direction === 'both'
+        ? new Focus(
+            memory.spread,
+            direction,
+            ageWeights(withTolerance(profile.spreadWander, roams(profile) ? ROAMING_TOLERANCE : SPREAD_TOLERANCE)),
+          )
+        : undefined;
   }
 
   override explain(): Finding {
@@ -42,9 +56,7 @@ export class MeasureTracker extends Tracker {
     const start = this.spreadStart();
     if (start === undefined) {
       // Where the level roams, the one that a change left is the latest.
-      const roams = persistence(this.profile.coefficients) > 0.95;
-      const finding = this.finding(shift.direction, shift.changeStep, shift.age, roams ? shift.age : KEPT);
-      return roams ? { ...finding, direction: finding.after > finding.before ? 'up' : 'down' } : finding;
+      return this.finding(shift.direction, shift.changeStep, shift.age, roams(this.profile) ? shift.age : KEPT);
     }
     const { direction, changeStep } = this.spread!.split();
     return {
@@ -82,8 +94,8 @@ export class MeasureTracker extends Tracker {
     // steps, not one, which is what tells the two apart.
     let excess = 0;
     if (memory.fitted) {
-      const standard = (error - memory.centre) * scale;
-      excess = (standard - clipped(memory.table, standard)) / scale;
+      const standard = ((error - memory.centre) * scale) / this.tail;
+      excess = ((standard - clipped(memory.table, standard)) * this.tail) / scale;
     }
     for (let lag = coefficients.length - 1; lag > 0; lag--) {
       lags[lag] = lags[lag - 1];
@@ -105,7 +117,7 @@ export class MeasureTracker extends Tracker {
     if (!this.spread) return;
     for (let i = 0; i < sorted.length; i++) sorted[i] = scoreOf(memory.table, sorted[i]);
     memory.shortfall = shortfallOf(sorted);
-    memory.blockSquares = 0;
+    memory.blockSum = memory.blockSquares = 0;
     this.spread.clear();
   }
 
@@ -114,18 +126,17 @@ export class MeasureTracker extends Tracker {
     const score = scoreOf(memory.table, this.standardised(slot));
     memory.extreme = Math.abs(score) === CLIP;
     this.level.add(score, 1, memory.steps[slot]);
+    this.stir(score);
     if (!spread) return;
+    memory.blockSum += score;
     memory.blockSquares += score * score;
     if (slot % BLOCK < BLOCK - 1) return;
-    spread.add(spreadScore(memory.blockSquares, memory.shortfall), 1, memory.steps[slot]);
-    memory.blockSquares = 0;
+    spread.add(spreadScore(memory.blockSum, memory.blockSquares, memory.shortfall), 1, memory.steps[slot]);
+    memory.blockSum = memory.blockSquares = 0;
   }
 
-  protected evidence(): number {
-    const { memory } = this;
-    const level = this.level.maximise('normal', 1);
-    if (memory.count % BLOCK === 0) this.spread?.maximise('normal', 1);
-    return Math.max(level, memory.spread.best - SPREAD_HANDICAP);
+  protected search(): number {
+    return Math.max(this.level.maximise('normal', 1), (this.spread?.maximise('normal', 1) ?? 0) - SPREAD_HANDICAP);
   }
 
   private standardised(slot: number): number {
@@ -135,13 +146,13 @@ export class MeasureTracker extends Tracker {
   /** The number of the first observation with a new spread, unless a change of level explains the evidence better. */
   private spreadStart(): number | undefined {
     const { memory, spread } = this;
-    const { count, inputs, centre } = memory;
-    if (!spread || memory.spread.best <= memory.level.best / 2) return undefined;
+    const { count } = memory;
+    if (!spread || memory.spread.best <= memory.level.best / 3) return undefined;
     const { age, direction } = spread.split();
     const start = count - (count % BLOCK) - age * BLOCK;
-    // A large shift makes scores large too, but all of one sign.
-    const { mean, sd } = summarise(memory, inputs, Math.min(start + BLOCK - 1, count - BLOCK), count);
-    const shifted = direction === 'up' ? Math.abs(mean - centre) > 1.2 * sd : memory.level.best > memory.spread.best;
-    return shifted ? undefined : start;
+    const levelStart = count - this.level.split().age;
+    // A jump's clipped scores are all alike, which passes for calm; but then the level's own evidence is strong.
+    if (direction === 'down' && memory.level.best > memory.spread.best) return undefined;
+    return memory.level.best < memory.spread.best / 3 ? start : startOfNewSpread(memory, levelStart, start);
   }
 }

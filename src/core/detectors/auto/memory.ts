@@ -1,4 +1,5 @@
 import { FocusState } from '../glr-focus';
+import { HIGHEST_ORDER } from './autoregression';
 import { ScoreTable } from './score-table';
 
 /** The baseline is refitted as it grows to this many observations, and then stays. A power of two. */
@@ -23,17 +24,22 @@ export class Memory {
   baseline = 0;
   /** Whether the latest observation was beyond the clip. */
   extreme = false;
+  /** Page's sums of the latest scores, up and down, which show when a search cannot wait. */
+  rising = 0;
+  falling = 0;
+  evidence = 0;
   readonly level = new FocusState();
 
   // Of measurements.
   readonly spread = new FocusState();
   readonly table = new ScoreTable();
   /** The latest values with outliers pulled in, then as they came, newest first. */
-  readonly lags = new Float64Array(8);
-  readonly rawLags = new Float64Array(8);
+  readonly lags = new Float64Array(HIGHEST_ORDER);
+  readonly rawLags = new Float64Array(HIGHEST_ORDER);
   lagsSeen = 0;
   expectedSpread = 0;
   shortfall = 0;
+  blockSum = 0;
   blockSquares = 0;
 
   // Of counts.

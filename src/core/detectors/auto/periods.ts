@@ -1,3 +1,4 @@
+import { fitAutoregression } from './autoregression';
 import { mean, median } from './sample-statistics';
 import { periodogram, powerAt } from './spectrum';
 
@@ -13,27 +14,32 @@ interface Peak {
   noise: number;
 }
 
-/** The period, in steps, of the clearest peak in the spectrum, if one stands out. NaN marks a missing value. */
-export function strongestPeriod(values: Float64Array): number | undefined {
+/** The periods, in steps, of the peaks that stand out most in the spectrum. NaN marks a missing value. */
+export function* likelyPeriods(values: Float64Array): Generator<number> {
   const centre = mean(values);
   const centred = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) centred[i] = values[i] - centre || 0;
   const block = Math.ceil(values.length / LONGEST_TRANSFORM);
-  const fine = clearestPeak(centred.subarray(0, LONGEST_TRANSFORM), 1);
-  const peak = fine ?? (block > 1 ? clearestPeak(blockMeans(centred, block), block) : undefined);
-  if (!peak) return undefined;
+  for (const peak of clearestPeaks(centred.subarray(0, LONGEST_TRANSFORM), 1))
+    yield periodOf(centred, peak, LONGEST_TRANSFORM);
+  if (block === 1) return;
+  for (const peak of clearestPeaks(blockMeans(centred, block), block)) yield periodOf(centred, peak, values.length);
+}
+
+/** Refines a peak that was seen in the first `seen` values. */
+function periodOf(centred: Float64Array, peak: Peak, seen: number): number {
   let { frequency } = peak;
   // Each round is exact enough to start one on four times the data.
-  for (let length = fine ? LONGEST_TRANSFORM : values.length; ; length *= 4) {
+  for (let length = seen; ; length *= 4) {
     frequency = sharpen(centred.subarray(0, length), frequency);
-    if (length >= values.length) break;
+    if (length >= centred.length) break;
   }
   const best = powerAt(centred, frequency);
   const enough =
-    best - Math.max(5 * peak.noise * values.length, Math.min(0.05, 2 / (frequency * values.length) ** 2) * best);
+    best - Math.max(5 * peak.noise * centred.length, Math.min(0.05, 2 / (frequency * centred.length) ** 2) * best);
   const rounded = ROUND_PERIODS.map((unit) => unit * Math.round(1 / frequency / unit));
   const fits = (period: number): boolean =>
-    Math.abs(1 / period - frequency) * values.length < 0.3 && powerAt(centred, 1 / period) >= enough;
+    Math.abs(1 / period - frequency) * centred.length < 0.3 && powerAt(centred, 1 / period) >= enough;
   return rounded.find(fits) ?? 1 / frequency;
 }
 
@@ -43,14 +49,23 @@ function blockMeans(values: Float64Array, block: number): Float64Array {
   return means;
 }
 
-function clearestPeak(values: Float64Array, block: number): Peak | undefined {
+/** The peak of most power, and the one farthest above the noise, which differ when slow movement is strong. */
+function clearestPeaks(values: Float64Array, block: number): Peak[] {
   const { length } = values;
-  if (length < 24) return undefined;
-  // Tilting the line through both ends to level stops a trend from leaking into every frequency.
-  const edge = Math.ceil(length / 16);
-  const slope = (mean(values.subarray(-edge)) - mean(values.subarray(0, edge))) / (length - edge);
+  if (length < 24) return [];
   const centre = mean(values);
-  const level = values.map((value, i) => value - centre - slope * (i - length / 2));
+  // Slow movement would leak into every frequency, and hide peaks there, unless it is filtered out first.
+  const carried = Math.max(
+    0,
+    fitAutoregression(
+      values.map((value) => value - centre),
+      1,
+      1,
+    )[0] ?? 0,
+  );
+  const filtered = values.slice(1).map((value, i) => value - carried * values[i]);
+  const offset = mean(filtered);
+  const level = filtered.map((value) => value - offset);
   const size = 2 ** Math.ceil(Math.log2(2 * length));
   const power = periodogram(level, size);
   const padding = size / length;
@@ -58,19 +73,24 @@ function clearestPeak(values: Float64Array, block: number): Peak | undefined {
   const needed = Math.log(length) + 3;
   const heightAt = (k: number): number => power[k] / noise[k];
 
-  let best = 0;
+  const response = (k: number): number => 1 + carried ** 2 - 2 * carried * Math.cos((2 * Math.PI * k) / size);
+  const strength = (k: number): number => power[k] / response(k);
+  let strongest = 0;
+  let tallest = 0;
   for (let k = Math.floor(FEWEST_CYCLES * padding); k < power.length; k++) {
-    const isPeak = power[k] >= power[k - 1] && !(power[k] < power[k + 1]);
-    if (isPeak && heightAt(k) > needed && (best === 0 || power[k] > power[best])) best = k;
+    if (!(heightAt(k) > needed) || power[k] < power[k - 1] || power[k] < power[k + 1]) continue;
+    if (strongest === 0 || strength(k) > strength(strongest)) strongest = k;
+    if (tallest === 0 || heightAt(k) > heightAt(tallest)) tallest = k;
   }
-  if (best === 0) return undefined;
-  // A spike that recurs has many harmonics of like power, and the tallest need not be the first.
-  let divisor = 1;
-  for (let m = 2; m <= 64 && best / m >= FEWEST_CYCLES * padding; m++) {
-    const k = Math.round(best / m);
-    if (power[k] > power[best] / 4 && heightAt(k) > needed && best - k > 4 * padding) divisor = m;
-  }
-  return { frequency: best / divisor / size / block, noise: (noise[best] / length) * block };
+  return [...new Set([strongest, tallest])].filter(Boolean).map((best) => {
+    // A spike that recurs has many harmonics of like power, and the best need not be the first.
+    let divisor = 1;
+    for (let m = 2; m <= 64 && best / m >= FEWEST_CYCLES * padding; m++) {
+      const k = Math.round(best / m);
+      if (strength(k) > strength(best) / 4 && heightAt(k) > needed && best - k > 4 * padding) divisor = m;
+    }
+    return { frequency: best / divisor / size / block, noise: (noise[best] / response(best) / length) * block };
+  });
 }
 
 /** The mean power of the noise at each frequency, from medians over bands that widen with it. */

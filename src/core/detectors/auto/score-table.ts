@@ -3,7 +3,8 @@ import { clamp } from './sample-statistics';
 
 /** No value scores beyond this, so a lone outlier is worth 4.5 nats at most: less than any useful threshold. */
 export const CLIP = 3;
-const TARGETS = Float64Array.from({ length: 4 * CLIP + 1 }, (_, i) => normalCdf(i / 2 - CLIP));
+const TARGETS = Float64Array.from({ length: 6 * CLIP + 1 }, (_, i) => normalCdf(i / 3 - CLIP));
+const SLOTS = 32;
 /** What a spread that is known from elsewhere counts for, in values. */
 const PRIOR_COUNT = 3;
 
@@ -13,14 +14,15 @@ const PRIOR_COUNT = 3;
  * It is a line through a few order statistics, with one more knot at each end that reaches the clip.
  */
 export class ScoreTable {
-  readonly values = new Float64Array(TARGETS.length + 2);
-  readonly scores = new Float64Array(TARGETS.length + 2);
+  readonly values = new Float64Array(SLOTS);
+  readonly scores = new Float64Array(SLOTS);
   size = 0;
 }
 
 export function scoreOf({ values, scores, size }: ScoreTable, value: number): number {
   let above = 0;
-  for (let i = 0; i < size; i++) above += +(values[i] < value);
+  // A binary search with no branch for noise to mispredict.
+  for (let half = SLOTS / 2; half > 0; half >>= 1) above += half & -+(values[above + half - 1] < value);
   if (above === 0) return -CLIP;
   if (above === size) return CLIP;
   const low = above - 1;
@@ -55,5 +57,6 @@ export function fitScores(table: ScoreTable, sorted: Float64Array, spread: numbe
   values[last + 1] = values[last] + reach(scores[last], slope(Math.max(1, last - 2), last));
   scores[0] = -CLIP;
   scores[last + 1] = CLIP;
+  values.fill(Infinity, last + 2);
   table.size = last + 2;
 }

@@ -1,26 +1,21 @@
 import { DAY_MS } from '../../duration';
 import type { History } from '../detector';
 import { fitSeason } from './harmonics';
-import { strongestPeriod } from './periods';
+import { likelyPeriods } from './periods';
 import { SeasonCurve, type Season } from './season-curve';
 
-/** How often noise may pass for a season at a period that was expected, and at one picked from all frequencies. */
-const CHANCE_EXPECTED = 0.005;
-const CHANCE_SEARCHED = 1e-4;
 const MOST_SEARCHES = 3;
 const MOST_TICKS = 400_000;
 
 /** The additive seasons of a series: daily and weekly if its steps have a duration, and any others that it shows. */
 export function findSeasons(history: History): Season[] {
   const rest = onClock(history);
-  const seasons = takeSeasons(rest, calendarPeriods(history), CHANCE_EXPECTED);
+  const seasons = takeSeasons(rest, calendarPeriods(history));
   for (let search = 0; search < MOST_SEARCHES; search++) {
-    const period = strongestPeriod(rest.values);
-    if (period === undefined || seasons.some((season) => season.period === period)) break;
-    const found = takeSeasons(rest, [period], CHANCE_SEARCHED);
-    if (found.length === 0) break;
+    const found = takeLikeliest(rest, seasons);
+    if (!found) break;
     // With no clock to say so, this may be a day, and then a week needs no more proof than usual.
-    seasons.push(...found, ...takeSeasons(rest, history.stepMs ? [] : [7 * period], CHANCE_EXPECTED));
+    seasons.push(found, ...takeSeasons(rest, history.stepMs || search > 0 ? [] : [7 * found.period]));
   }
   return seasons;
 }
@@ -28,7 +23,7 @@ export function findSeasons(history: History): Season[] {
 /** The seasons of a series at the calendar's periods and at `others`, with no search. */
 export function expectedSeasons(history: History, others: readonly Season[]): Season[] {
   const periods = new Set([...calendarPeriods(history), ...others.map(({ period }) => period)]);
-  return takeSeasons(onClock(history), [...periods], CHANCE_EXPECTED);
+  return takeSeasons(onClock(history), [...periods]);
 }
 
 /** Where in its seasons the value at an index falls: its step, had no row been absent. */
@@ -64,10 +59,18 @@ function calendarPeriods({ stepMs }: History): number[] {
   return stepMs ? [DAY_MS / stepMs, (7 * DAY_MS) / stepMs] : [];
 }
 
+function takeLikeliest(rest: History, known: readonly Season[]): Season | undefined {
+  for (const period of likelyPeriods(rest.values)) {
+    const [found] = known.some((season) => season.period === period) ? [] : takeSeasons(rest, [period], false);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 /** Fits each period in turn, and subtracts from `rest` what it finds. */
-function takeSeasons(rest: History, periods: number[], chance: number): Season[] {
+function takeSeasons(rest: History, periods: number[], areExpected = true): Season[] {
   return periods.flatMap((period) => {
-    const season = fitSeason(rest, period, chance);
+    const season = fitSeason(rest, period, areExpected);
     if (season) removeSeasons(rest, [season]);
     return season ?? [];
   });

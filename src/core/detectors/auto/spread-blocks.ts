@@ -1,15 +1,15 @@
-/** Scores are judged for spread in blocks, whose mean square has a cube root that is close to normal. */
+/** Scores are judged for spread in blocks, whose variance has a cube root that is close to normal. */
 export const BLOCK = 4;
 // Wilson and Hilferty (1931).
-const VARIANCE = 2 / (9 * BLOCK);
+const VARIANCE = 2 / (9 * (BLOCK - 1));
 const SCALE = 1 / Math.sqrt(VARIANCE);
 
 /**
- * A block's sum of squared scores, as a standard normal. Tied values score with a variance under 1;
+ * The variance of a block of scores, as a standard normal. Tied values score with a variance under 1;
  * adding the `shortfall` back keeps a run of them from passing for calm.
  */
-export function spreadScore(squares: number, shortfall: number): number {
-  return (Math.cbrt(squares / BLOCK + shortfall) - 1 + VARIANCE) * SCALE;
+export function spreadScore(sum: number, squares: number, shortfall: number): number {
+  return (Math.cbrt((squares - (sum * sum) / BLOCK) / (BLOCK - 1) + shortfall) - 1 + VARIANCE) * SCALE;
 }
 
 export function shortfallOf(scores: Float64Array): number {

@@ -1,9 +1,15 @@
 import type { Finding } from '../../events';
 import type { Direction, Sample } from '../detector';
+import { positivePart } from '../direction';
 import { Focus, OCTAVES, type AgeWeights } from '../glr-focus';
 import { KEPT, summarise, type Memory } from './memory';
 
 const FEWEST_FITTED = 5;
+/** Searching is most of the cost, so while evidence is low and the latest scores are ordinary, it is done less often. */
+const SEARCH_EVERY = 16;
+const CALM_EVIDENCE = 6;
+const CALM_SUM = 3.5;
+const ALLOWANCE = 0.6;
 /**
  * Noise has many more chances to fake a short change than a long one, since short windows are nearly independent.
  * This many nats per doubling of a change's age, up to `BONUS_OCTAVES`, spread the budget more evenly over ages.
@@ -16,8 +22,10 @@ export function ageWeights(wander: readonly number[]): AgeWeights {
   const gain = new Float64Array(OCTAVES);
   const bonus = new Float64Array(OCTAVES);
   for (let octave = 1; octave < OCTAVES; octave++) {
-    gain[octave] = 1 / wander[Math.min(octave + 1, wander.length - 1)];
-    bonus[octave] = BONUS * Math.min(octave - 1, BONUS_OCTAVES);
+    const factor = wander[Math.min(octave + 1, wander.length - 1)];
+    // The power allows for the error of a measured factor.
+    gain[octave] = factor ** -1.2;
+    bonus[octave] = (BONUS * Math.min(octave - 1, BONUS_OCTAVES)) / factor ** 2;
   }
   return { gain, bonus };
 }
@@ -47,7 +55,10 @@ export abstract class Tracker {
     if (memory.fitted) this.add(slot);
     // A fit in the midst of a jump would take the jump for part of the baseline.
     if (memory.count >= memory.nextFit && memory.count <= KEPT && !memory.extreme) this.refit();
-    return memory.count >= this.warmup && memory.fitted ? this.evidence() : 0;
+    if (memory.count < this.warmup || !memory.fitted) return 0;
+    const stirring = memory.evidence > CALM_EVIDENCE || memory.rising > CALM_SUM || memory.falling > CALM_SUM;
+    if (stirring || memory.count % SEARCH_EVERY === 0) memory.evidence = this.search();
+    return memory.evidence;
   }
 
   explain(): Finding {
@@ -58,7 +69,7 @@ export abstract class Tracker {
   /** Begins a new stretch. */
   restart(): void {
     const { memory } = this;
-    memory.count = 0;
+    memory.count = memory.evidence = 0;
     memory.nextFit = FEWEST_FITTED;
     memory.fitted = memory.extreme = false;
     this.level.clear();
@@ -70,7 +81,14 @@ export abstract class Tracker {
   protected abstract fit(): void;
   /** Scores a recorded observation and adds it to the search. */
   protected abstract add(slot: number): void;
-  protected abstract evidence(): number;
+  protected abstract search(): number;
+
+  /** Takes note of an observation's distance from the baseline, in standard deviations. */
+  protected stir(score: number): void {
+    const { memory } = this;
+    memory.rising = positivePart(memory.rising + score - ALLOWANCE);
+    memory.falling = positivePart(memory.falling - score - ALLOWANCE);
+  }
 
   /** A change of level that began `age` observations ago, at about `step`. */
   protected finding(direction: Finding['direction'], step: number, age: number, reach = KEPT): Finding {
@@ -104,9 +122,10 @@ export abstract class Tracker {
     const { count } = memory;
     memory.fitted = true;
     memory.nextFit =
-      count < 64 ? Math.ceil(1.4 * count) : Math.min(2 * count, count < KEPT - 64 ? KEPT - 64 : Infinity);
+      count < 64 ? Math.ceil(1.4 * count) : Math.min(3 * count, count < KEPT - 64 ? KEPT - 64 : Infinity);
     memory.baseline = summarise(memory, memory.values, 0, count).mean;
     this.level.clear();
+    memory.rising = memory.falling = 0;
     this.fit();
     for (let slot = 0; slot < count; slot++) this.add(slot);
   }

@@ -1,8 +1,12 @@
-import { median, NORMAL_MAD } from './sample-statistics';
+import { OCTAVES } from '../glr-focus';
+import { NORMAL_MAD, quantile, sortedSample } from './sample-statistics';
 
 const FEWEST_BLOCKS = 12;
 /** Standard errors by which a measured variance must exceed independent noise's before it is believed. */
 const SURE = 2.5;
+/** A squared standard normal, limited to the first, has the second as its mean. */
+const HUBER_LIMIT = 2.25;
+const HUBER_MEAN = 0.7785;
 
 /** A series in units in which independent noise has variance 1 / weight. */
 export interface Standardised {
@@ -48,19 +52,37 @@ export function measureWander({ noise, levels, weights }: Standardised): number[
         Math.sqrt(1 / early + 1 / late)
       );
     };
-    const trend = median(count - 2, contrast);
-    const typical = (median(count - 2, (i) => Math.abs(contrast(i) - trend)) / NORMAL_MAD) ** 2;
+    const typical = levels ? robustVariance(count - 2, contrast) : 0;
     const floor = factors[factors.length - 1];
     const sure = floor > 1.5 ? 0 : SURE;
     factors.push(
       Math.max(
         floor,
         believed(squares / count, (sure * 1.25) / Math.sqrt(blocks)),
-        believed(typical, (sure * 2) / Math.sqrt(Math.min(blocks, 1000))),
+        believed(typical, (sure * 1.7) / Math.sqrt(Math.min(blocks, 1000))),
       ),
     );
   }
   return extended(factors);
+}
+
+/** Raises wander so that a shift by less than about `sigmas` of one value's noise never counts, however long it lasts. */
+export function withTolerance(wander: readonly number[], sigmas: number): number[] {
+  const floor = (octave: number): number => (sigmas * sigmas * 2 ** octave) / 64;
+  return Array.from({ length: OCTAVES }, (_, i) => Math.max(wander[Math.min(i, wander.length - 1)], floor(i)));
+}
+
+/** Huber's proposal 2, which unlike a median is not misled by the few values that sums of clicks take. */
+function robustVariance(length: number, valueAt: (index: number) => number): number {
+  const sorted = sortedSample(length, valueAt, 1000);
+  const centre = quantile(sorted, 0.5);
+  let variance = Math.max(1, ((quantile(sorted, 0.75) - quantile(sorted, 0.25)) / (2 * NORMAL_MAD)) ** 2);
+  for (let round = 0; round < 4; round++) {
+    let squares = 0;
+    for (const value of sorted) squares += Math.min((value - centre) ** 2, HUBER_LIMIT * variance);
+    variance = squares / sorted.length / HUBER_MEAN;
+  }
+  return variance;
 }
 
 function believed(factor: number, margin: number): number {
