@@ -44,7 +44,7 @@ export function addRewards(moments: Moments, rewards: Rewards): void {
 
 export function addToScale(scale: RewardScale, rewards: Rewards): void {
   addRewards(scale, rewards);
-  if (rewards.sum !== rewards.sumOfSquares) scale.binary = false;
+  if (rewards.sum !== rewards.sumOfSquares || rewards.sum > rewards.count) scale.binary = false;
 }
 
 export function discountMoments(moments: Moments, factor: number): void {

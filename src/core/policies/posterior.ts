@@ -19,11 +19,19 @@ export function betaQuantile(a: number, b: number, z: number): number {
   return 1 - 1 / (1 + betaOdds(a, b, z));
 }
 
+/** The inverse of `betaQuantile`: how many standard normal deviations up `rate` lies. */
+export function betaDeviations(a: number, b: number, rate: number): number {
+  const u = 1 / (9 * a);
+  const v = 1 / (9 * b);
+  const root = Math.cbrt((rate * b) / ((1 - rate) * a));
+  return ((1 - v) * root - (1 - u)) / Math.sqrt(v * root * root + u);
+}
+
 /**
  * The variance to allow for in one reward of an arm. It is never under that of all rewards, since an arm that has
  * not sold yet looks far steadier than it is. An arm far from the rest on few rewards may just be noisy.
  */
-export function armVariance({ count, mean, scatter }: Moments, scale: RewardScale): number {
+function armVariance({ count, mean, scatter }: Moments, scale: RewardScale): number {
   const gap = mean - scale.mean;
   return Math.max(varianceOf(scale), count > 0 ? scatter / count + (gap * gap) / (count + 1) : 0);
 }
