@@ -97,15 +97,21 @@ export class Focus {
     return state.best;
   }
 
+  /** How many observations came after the change that the last `maximise` found. */
+  age(): number {
+    const { count, rises, drops, bestAt, bestIsRise } = this.state;
+    return count - (bestIsRise ? rises : drops).corners[bestAt + COUNT];
+  }
+
   /** The change that the last `maximise` found. */
   split(): Split {
-    const { origin, weight, sum, count, rises, drops, bestAt, bestIsRise } = this.state;
+    const { origin, weight, sum, rises, drops, bestAt, bestIsRise } = this.state;
     const { corners } = bestIsRise ? rises : drops;
     const after = origin + ((sum - corners[bestAt + SUM]) / (weight - corners[bestAt + WEIGHT]) || 0);
     return {
       direction: bestIsRise ? 'up' : 'down',
       changeStep: corners[bestAt + STEP] + 1,
-      age: count - corners[bestAt + COUNT],
+      age: this.age(),
       before: bestAt === 0 ? after : origin + corners[bestAt + SUM] / corners[bestAt + WEIGHT],
       after,
     };

@@ -28,6 +28,8 @@ export class Memory {
   rising = 0;
   falling = 0;
   evidence = 0;
+  /** The observations between searches while evidence is high: a power of two. */
+  pace = 1;
   readonly level = new FocusState();
 
   // Of measurements.

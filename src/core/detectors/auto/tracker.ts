@@ -8,6 +8,8 @@ const FEWEST_FITTED = 5;
 /** Searching is most of the cost, so while evidence is low and the latest scores are ordinary, it is done less often. */
 const SEARCH_EVERY = 16;
 const CALM_EVIDENCE = 6;
+/** The evidence of a change this old moves slowly. */
+const SLOW_AGE = 64;
 const CALM_SUM = 3.5;
 const ALLOWANCE = 0.6;
 /**
@@ -56,8 +58,12 @@ export abstract class Tracker {
     // A fit in the midst of a jump would take the jump for part of the baseline.
     if (memory.count >= memory.nextFit && memory.count <= KEPT && !memory.extreme) this.refit();
     if (memory.count < this.warmup || !memory.fitted) return 0;
-    const stirring = memory.evidence > CALM_EVIDENCE || memory.rising > CALM_SUM || memory.falling > CALM_SUM;
-    if (stirring || memory.count % SEARCH_EVERY === 0) memory.evidence = this.search();
+    const stirring = memory.rising > CALM_SUM || memory.falling > CALM_SUM;
+    const interval = memory.evidence > CALM_EVIDENCE ? memory.pace : SEARCH_EVERY;
+    if (stirring || (memory.count & (interval - 1)) === 0) {
+      memory.evidence = this.search();
+      memory.pace = this.level.age() < SLOW_AGE ? 1 : SEARCH_EVERY / 4;
+    }
     return memory.evidence;
   }
 
