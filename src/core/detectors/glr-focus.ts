@@ -103,6 +103,11 @@ export class Focus {
     return count - (bestIsRise ? rises : drops).corners[bestAt + COUNT];
   }
 
+  /** The gain that its evidence was given. */
+  gain(): number {
+    return this.ages.gain[octave(this.age())];
+  }
+
   /** The change that the last `maximise` found. */
   split(): Split {
     const { origin, weight, sum, rises, drops, bestAt, bestIsRise } = this.state;

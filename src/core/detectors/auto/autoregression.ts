@@ -1,4 +1,6 @@
 export const HIGHEST_ORDER = 8;
+/** With less of the variance left than this, further lags would fit rounding errors. */
+const NOISELESS = 1e-5;
 
 /**
  * Coefficients that predict a value from those before it, newest first, for residuals of mean 0 with none missing.
@@ -11,9 +13,11 @@ export function fitAutoregression(residuals: Float64Array, levels = 1, highestOr
   const reflections: number[] = [];
   let order = 0;
   let gain = 0;
-  for (let lag = 1; lag <= Math.min(highestOrder, length / 10); lag++) {
+  let unexplained = 1;
+  for (let lag = 1; lag <= Math.min(highestOrder, length / 10) && unexplained > NOISELESS; lag++) {
     const reflection = reflect(forward, backward, lag);
     reflections.push(reflection);
+    unexplained *= 1 - reflection ** 2;
     // Missing a positive first lag costs false alarms, while a needless one costs little, so it is let in cheaply.
     gain += -length * Math.log(1 - reflection ** 2) - (lag === 1 && reflection > 0 ? 2 : Math.log(length) + 2);
     if (gain > 0) [order, gain] = [lag, 0];

@@ -52,7 +52,9 @@ export function studyCounts(history: History, ceiling?: number): CountProfile | 
   const sparse = events <= (1 - SPARSE) * length && alone >= 0.15 * events;
   if (length === 0 || !(weights || (events > 0 && (binary || sparse)))) return undefined;
 
-  const parts = decompose({ ...history, values }, Math.ceil((5 * length) / Math.max(1, events)));
+  // Long enough to hold a few events, unless all of them may be one burst.
+  const shortest = Math.ceil(Math.max(5, Math.min((5 * length) / Math.max(1, events), events / 2)));
+  const parts = decompose({ ...history, values }, shortest);
   const level = mean(values, weights);
   const seasons = level > 0 ? scaleSeasons(parts.seasons, 1 / level) : [];
   const curve = new SeasonCurve(seasons);
@@ -65,7 +67,7 @@ export function studyCounts(history: History, ceiling?: number): CountProfile | 
   }
   const shape = { count: length, stepMs, binary: binary && seasons.length === 0, rate: !!weights, ceiling, seasons };
   if (level === 0) return { kind: 'counts', ...shape, dispersion: 1, crowding: 0, wander: [1] };
-  const levels = parts.levels.map((own) => Math.max(own, level / 100));
+  const levels = parts.levels.map((own) => Math.max(own, level * 1e-6));
   return { kind: 'counts', ...shape, ...studyNoise({ rates, exposures, levels }, shape.binary) };
 }
 
@@ -108,17 +110,23 @@ function fitDispersion({ rates, exposures, levels }: Rates): number {
   // A robust start: the typical residual where counts are dense, and the typical event where they are sparse.
   const dense = sizes.length > 0.8 * Math.min(rates.length, 2000);
   let dispersion = dense ? median(rates.length, pearson) / NORMAL_MAD ** 2 : quantile(sizes, 0.5) || 1;
+  let skew = 0;
   for (let round = 0; round < 3; round++) {
     let squares = 0;
+    let cubes = 0;
     let total = 0;
     for (let i = 0; i < rates.length; i++) {
       const expected = levels[i] * exposures[i];
-      squares += (clipCount(rates[i] * exposures[i], expected, dispersion) - expected) ** 2;
+      const excess = clipCount(rates[i] * exposures[i], expected, dispersion) - expected;
+      squares += excess * excess;
+      cubes += excess * excess * excess;
       total += expected;
     }
     dispersion = Math.max(squares / total, 1e-9 * typical);
+    skew = cubes / squares || 0;
   }
-  return dispersion;
+  // Sparse amounts of mixed sizes are more skewed than counts with the same variance, and the tail follows the skew.
+  return dense ? dispersion : clamp(skew, dispersion, 1.25 * dispersion);
 }
 
 /** Picks the crowding that best evens out the residuals' sizes between quiet and busy buckets. */

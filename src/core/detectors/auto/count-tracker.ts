@@ -72,11 +72,13 @@ export class CountTracker extends Tracker {
     const kept = this.profile.binary ? count : clipCount(count, memory.centre * weight, memory.dispersion);
     memory.extreme = kept !== count;
     const expected = memory.centre * weight;
-    this.stir((kept - expected) / Math.sqrt(memory.dispersion * (expected + memory.dispersion / 4)));
+    const variance = memory.dispersion * (this.profile.binary ? expected * (1 - expected) : expected);
+    // The second term keeps a single rare event from scoring high.
+    this.stir((kept - expected) / Math.sqrt(variance + memory.dispersion ** 2 / 4));
     this.level.add(kept / weight, weight, memory.steps[slot]);
   }
 
   protected search(): number {
-    return this.level.maximise(this.profile.binary ? 'bernoulli' : 'poisson', this.memory.dispersion);
+    return this.levelEvidence(this.profile.binary ? 'bernoulli' : 'poisson', this.memory.dispersion);
   }
 }

@@ -1,13 +1,14 @@
 import type { History } from '../detector';
 import { fitAutoregression, innovations } from './autoregression';
-import { trimExtremes, withoutSpikes } from './outliers';
+import { trimExtremes, withoutRareSpikes, withoutSpikes } from './outliers';
 import { mean } from './sample-statistics';
 import { SeasonCurve, type Season } from './season-curve';
-import { findSeasons, tickOf } from './seasons';
+import { calendarPeriods, findSeasons, tickOf } from './seasons';
 import { cutPenalty, findCuts, spansOf } from './segments';
 
 /** With this much data there are cycles enough that a change hardly disturbs the first fit of the seasons. */
 const LONG = 30_000;
+const FEW_CYCLES = 10;
 const RESTLESS_CUTS = 5;
 /** In standard deviations of the noise. */
 const SMALL_CUT = 2.5;
@@ -32,13 +33,20 @@ export interface Decomposition {
 /** Separates seasons from real changes, and both from the noise. A level lasts at least `shortest` values. */
 export function decompose(history: History, shortest = 5): Decomposition {
   const indexes = presentIndexes(history.values);
+  const calm = withoutRareSpikes(history.values, indexes);
   const seasonsWithout = (levels?: Float64Array): Season[] => {
-    const values = history.values.slice();
+    const values = calm.slice();
     if (levels) for (let i = 0; i < indexes.length; i++) values[indexes[i]] -= levels[i];
     trimExtremes(values);
     return findSeasons({ ...history, values });
   };
   const first = fit(history, indexes, seasonsWithout(), shortest);
+  // A few changes at even intervals look like a cycle too.
+  const period = first.seasons[0]?.period ?? 0;
+  if (history.values.length < FEW_CYCLES * period && !calendarPeriods(history).includes(period)) {
+    const stepped = fit(history, indexes, [], shortest);
+    if (stepped.cost < first.cost) return stepped;
+  }
   if (first.cuts.length === 0) return first;
 
   // A large change can hide a season, whose swings then pass for further changes. So seasons are sought again
@@ -110,7 +118,7 @@ export function smallMoves(levels: Float64Array, noiseSd: number): Float64Array 
   return any ? moves : undefined;
 }
 
-function levelsOf(values: Float64Array, cuts: readonly number[]): Float64Array {
+export function levelsOf(values: Float64Array, cuts: readonly number[]): Float64Array {
   const levels = new Float64Array(values.length);
   for (const [from, to] of spansOf(cuts, values.length)) levels.fill(mean(values.subarray(from, to)), from, to);
   return levels;

@@ -5,7 +5,7 @@ import { CountTracker } from './count-tracker';
 import { append, historyOf, Log, read } from './log';
 import { MeasureTracker } from './measure-tracker';
 import { Memory } from './memory';
-import { describe, study, type Profile } from './profile';
+import { describe, ENOUGH_MS, study, type Profile } from './profile';
 import { thresholdFor } from './threshold';
 import type { Tracker } from './tracker';
 
@@ -28,7 +28,7 @@ export const auto = defineDetector({
   create: ({ warmup }, context) => new Auto(warmup, context),
 });
 
-/** With a profile from fewer values than this, or none, the detector studies its own observations as they come. */
+/** With a profile from fewer values than this, from under two weeks, or none, the detector studies its own observations as they come. */
 const ADEQUATE = 1000;
 const FIRST_STUDY = 24;
 const LAST_STUDY = 20_000;
@@ -51,7 +51,9 @@ class Auto implements Detector {
     private readonly context: DetectorContext<Profile>,
   ) {
     const studied = context.profile?.count ?? 0;
-    if (studied < ADEQUATE) this.state.nextStudy = Math.max(FIRST_STUDY, Math.ceil(1.5 * studied));
+    const tooShort =
+      studied < ADEQUATE || (studied * (context.profile?.stepMs ?? Infinity) < ENOUGH_MS && studied < LAST_STUDY);
+    if (tooShort) this.state.nextStudy = Math.max(FIRST_STUDY, Math.ceil(1.5 * studied));
     this.tracker = this.track();
     this.tracker?.restart();
   }
@@ -97,6 +99,7 @@ class Auto implements Detector {
     state.learnt = JSON.stringify(study(historyOf(log, context.weighted, context.profile?.stepMs)));
     const tracker = this.current()!;
     tracker.restart();
+    memory.resizing &&= state.restartedAt > 0;
     memory.lagsSeen = memory.expectedSpread = memory.spread.best = 0;
     const sample = new Sample(0);
     for (let index = state.restartedAt; index < log.count - 1; index++) tracker.observe(read(log, index, sample));

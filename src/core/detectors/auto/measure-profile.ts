@@ -1,13 +1,13 @@
 import type { History } from '../detector';
 import { innovations, persistence } from './autoregression';
-import { decompose, smallMoves, type Decomposition } from './decompose';
+import { decompose, levelsOf, smallMoves, type Decomposition } from './decompose';
 import { trimExtremes } from './outliers';
 import { describeSeasons, describeWander } from './phrases';
 import { mean, median, quantile, sortedSample } from './sample-statistics';
 import { fitScores, scoreOf, ScoreTable } from './score-table';
 import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
 import { expectedSeasons, tickOf } from './seasons';
-import { spansOf } from './segments';
+import { findCuts, spansOf } from './segments';
 import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
 import { measureWander } from './wander';
 
@@ -26,6 +26,8 @@ export interface MeasureProfile {
   coefficients: number[];
   /** The typical standard deviation of the errors of that prediction. */
   spread: number;
+  /** Errors smaller than this are rounding, or the misfit of a series with no noise. */
+  resolution: number;
   /** How far their farther tail reaches, as a multiple of a normal's. */
   tail: number;
   wander: number[];
@@ -66,6 +68,8 @@ export function studyMeasure(history: History): MeasureProfile {
       spread,
     );
     for (let i = from; i < to; i++) scores[i] = scoreOf(table, errors[i]);
+    const bias = mean(scores.subarray(from, to));
+    for (let i = from; i < to; i++) scores[i] -= bias;
     const shortfall = shortfallOf(scores.subarray(from, to));
     for (let block = Math.floor(from / BLOCK); (block + 1) * BLOCK <= to; block++) {
       let sum = 0;
@@ -79,7 +83,7 @@ export function studyMeasure(history: History): MeasureProfile {
   }
   const unit = ((1 - persistence(coefficients)) * Math.sqrt(weights ? mean(weights) : 1)) / spread;
   const shifts = levels.map((level) => level * unit);
-  const blockMean = mean(blocks);
+  const spreads = levelsOf(blocks, findCuts(blocks, 5));
   return {
     kind: 'measure',
     count: values.length,
@@ -89,10 +93,23 @@ export function studyMeasure(history: History): MeasureProfile {
     noiseSeasons,
     coefficients,
     spread,
+    resolution: resolutionOf(history.values, logs !== undefined),
     tail: spread > 0 ? farthest / (2.576 * spread) : 1,
-    wander: measureWander({ noise: scores, levels: spread > 0 ? smallMoves(shifts, 1) : undefined }),
-    spreadWander: measureWander({ noise: blocks.map((block) => block - blockMean) }),
+    wander: measureWander({
+      noise: scores,
+      levels: spread > 0 ? smallMoves(shifts, 1) : undefined,
+      suspected: coefficients.length > 1,
+    }),
+    spreadWander: measureWander({
+      noise: blocks.map((block, i) => block - spreads[i]),
+      levels: smallMoves(spreads, 0.4),
+    }),
   };
+}
+
+function resolutionOf(values: Float64Array, logarithmic: boolean): number {
+  const move = (i: number): number => (logarithmic ? Math.log(values[i + 1] / values[i]) : values[i + 1] - values[i]);
+  return median(values.length - 1, (i) => Math.abs(move(i))) / 100 || 0;
 }
 
 /** Ranks make skew harmless, so logarithms are only worth trying where the level itself moves about. */
@@ -133,7 +150,7 @@ export function describeMeasure(profile: MeasureProfile): string[] {
     ...(profile.logarithmic ? ['swings that grow with the level'] : []),
     ...(profile.noiseSeasons.length > 0 ? ['noise whose size follows a cycle'] : []),
     ...(Math.abs(kept) >= 0.1 ? [memory] : []),
-    ...(tail > 1.3 && count >= 200 ? ['heavy tails or outliers'] : []),
+    ...(tail > 1.45 && count >= 200 ? ['heavy tails or outliers'] : []),
     ...describeWander(profile.wander),
   ];
   return phrases.length > 0 ? phrases : ['independent noise, with no cycle'];

@@ -7,6 +7,7 @@ import { KEPT, summarise, type Memory } from './memory';
 import { quantile } from './sample-statistics';
 import { CLIP, clipped, fitScores, scoreOf } from './score-table';
 import { SeasonCurve } from './season-curve';
+import { resizeSeasons } from './season-size';
 import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
 import { withTolerance } from './wander';
 import { ageWeights, Tracker } from './tracker';
@@ -58,20 +59,18 @@ export class MeasureTracker extends Tracker {
       // Where the level roams, the one that a change left is the latest.
       return this.finding(shift.direction, shift.changeStep, shift.age, roams(this.profile) ? shift.age : KEPT);
     }
-    const { direction, changeStep } = this.spread!.split();
-    return {
-      direction,
-      changeStep: count - start < KEPT ? memory.steps[start % KEPT] : changeStep,
-      aspect: 'spread',
-      before: summarise(memory, values, 0, Math.max(start, count - KEPT + 32)).sd,
-      after: summarise(memory, values, start, count).sd,
-    };
+    const before = summarise(memory, values, 0, Math.max(start, count - KEPT + 32)).sd;
+    const after = summarise(memory, values, start, count).sd;
+    const changeStep = count - start < KEPT ? memory.steps[start % KEPT] : this.spread!.split().changeStep;
+    return { direction: after > before ? 'up' : 'down', changeStep, aspect: 'spread', before, after };
   }
 
   override restart(): void {
     const { memory } = this;
     const start = this.spreadStart();
     memory.expectedSpread = start === undefined ? 0 : summarise(memory, memory.inputs, start, memory.count).sd;
+    memory.resizing = memory.fitted && this.profile.seasons.length > 0;
+    memory.growth = 0;
     memory.lags.set(memory.rawLags);
     this.spread?.clear();
     super.restart();
@@ -84,6 +83,13 @@ export class MeasureTracker extends Tracker {
     const plain = (logarithmic ? Math.log(Math.max(value, 1e-30)) : value) - this.seasons.at(step + slip);
     let error = plain;
     for (let lag = 0; lag < coefficients.length; lag++) error -= coefficients[lag] * lags[lag];
+    if (memory.resizing) {
+      let swing = this.seasons.at(step + slip);
+      for (let lag = 0; lag < coefficients.length; lag++)
+        swing -= coefficients[lag] * this.seasons.at(step + slip - 1 - lag);
+      memory.swings[slot] = swing;
+      error -= memory.growth * swing;
+    }
     memory.values[slot] = logarithmic ? Math.exp(plain) : plain;
     memory.inputs[slot] = error;
     memory.weights[slot] = weight;
@@ -108,11 +114,12 @@ export class MeasureTracker extends Tracker {
 
   protected fit(): void {
     const { memory } = this;
+    if (memory.resizing) resizeSeasons(memory, this.profile.spread);
     const sorted = memory.inputs.slice(0, memory.count).sort();
     memory.centre = quantile(sorted, 0.5);
     let ordered = true;
     for (let slot = 0; slot < sorted.length; slot++) ordered &&= this.memory.scales[slot] === 1;
-    for (let i = 0; i < sorted.length; i++) sorted[i] = ordered ? sorted[i] - memory.centre : this.standardised(i);
+    for (let i = 0; i < sorted.length; i++) sorted[i] = ordered ? this.departure(sorted[i]) : this.standardised(i);
     fitScores(memory.table, ordered ? sorted : sorted.sort(), Math.max(this.profile.spread, memory.expectedSpread));
     if (!this.spread) return;
     for (let i = 0; i < sorted.length; i++) sorted[i] = scoreOf(memory.table, sorted[i]);
@@ -136,23 +143,31 @@ export class MeasureTracker extends Tracker {
   }
 
   protected search(): number {
-    return Math.max(this.level.maximise('normal', 1), (this.spread?.maximise('normal', 1) ?? 0) - SPREAD_HANDICAP);
+    return Math.max(this.levelEvidence('normal', 1), (this.spread?.maximise('normal', 1) ?? 0) - SPREAD_HANDICAP);
   }
 
   private standardised(slot: number): number {
-    return (this.memory.inputs[slot] - this.memory.centre) * this.memory.scales[slot];
+    return this.departure(this.memory.inputs[slot]) * this.memory.scales[slot];
+  }
+
+  private departure(error: number): number {
+    const departure = error - this.memory.centre;
+    return Math.abs(departure) < this.profile.resolution ? 0 : departure;
   }
 
   /** The number of the first observation with a new spread, unless a change of level explains the evidence better. */
   private spreadStart(): number | undefined {
     const { memory, spread } = this;
     const { count } = memory;
-    if (!spread || memory.spread.best <= memory.level.best / 3) return undefined;
-    const { age, direction } = spread.split();
-    const start = count - (count % BLOCK) - age * BLOCK;
-    const levelStart = count - this.level.split().age;
-    // A jump's clipped scores are all alike, which passes for calm; but then the level's own evidence is strong.
-    if (direction === 'down' && memory.level.best > memory.spread.best) return undefined;
-    return memory.level.best < memory.spread.best / 3 ? start : startOfNewSpread(memory, levelStart, start);
+    if (!spread || !memory.fitted) return undefined;
+    const levelStart = count - this.level.age();
+    const start = count - (count % BLOCK) - spread.age() * BLOCK;
+    if (memory.level.best < memory.spread.best / 3) return start;
+    if (memory.spread.best > memory.level.best / 3) {
+      // A jump's clipped scores are all alike, which passes for calm; but then the level's own evidence is stronger.
+      if (memory.spread.bestIsRise || memory.spread.best > memory.level.best)
+        return startOfNewSpread(memory, levelStart, start);
+    }
+    return this.level.age() <= 2 * BLOCK ? startOfNewSpread(memory, levelStart, levelStart) : undefined;
   }
 }

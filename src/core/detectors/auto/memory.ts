@@ -1,5 +1,6 @@
 import { FocusState } from '../glr-focus';
 import { HIGHEST_ORDER } from './autoregression';
+import { Slope } from './slope';
 import { ScoreTable } from './score-table';
 
 /** The baseline is refitted as it grows to this many observations, and then stays. A power of two. */
@@ -16,6 +17,8 @@ export class Memory {
   readonly inputs = new Float64Array(KEPT);
   /** What brings a measurement's error to a common size, given its weight and the season. */
   readonly scales = new Float64Array(KEPT);
+  /** The part of a measurement's input that its seasons would give at twice their size. */
+  readonly swings = new Float64Array(KEPT);
   count = 0;
   /** The count at which the baseline is fitted next, and whether it has been yet. */
   nextFit = 0;
@@ -30,6 +33,7 @@ export class Memory {
   evidence = 0;
   /** The observations between searches while evidence is high: a power of two. */
   pace = 1;
+  readonly slope = new Slope();
   readonly level = new FocusState();
 
   // Of measurements.
@@ -40,6 +44,9 @@ export class Memory {
   readonly rawLags = new Float64Array(HIGHEST_ORDER);
   lagsSeen = 0;
   expectedSpread = 0;
+  /** Whether the seasons' size is in doubt, as after a change, and the share by which it has grown. */
+  resizing = false;
+  growth = 0;
   shortfall = 0;
   blockSum = 0;
   blockSquares = 0;

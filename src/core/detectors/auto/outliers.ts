@@ -30,6 +30,20 @@ export function withoutSpikes(values: Float64Array): Float64Array {
   return result;
 }
 
+/** Filters the values at `indexes`, unless spikes are so common that they may be the peaks of a short season. */
+export function withoutRareSpikes(values: Float64Array, indexes: Int32Array): Float64Array {
+  const present = new Float64Array(indexes.length);
+  for (let i = 0; i < indexes.length; i++) present[i] = values[indexes[i]];
+  const filtered = withoutSpikes(present);
+  const result = values.slice();
+  let spikes = 0;
+  for (let i = 0; i < indexes.length; i++) {
+    if (filtered[i] !== present[i]) spikes++;
+    result[indexes[i]] = filtered[i];
+  }
+  return spikes < 0.03 * indexes.length ? result : values;
+}
+
 function medianOfFive(values: Float64Array, centre: number): number {
   const { min, max } = Math;
   const low = max(min(values[centre - 2], values[centre - 1]), min(values[centre + 1], values[centre + 2]));

@@ -8,7 +8,7 @@ export type Profile = CountProfile | MeasureProfile;
 
 /** More values than this add little to a profile, unless they are needed to span two weekly cycles. */
 const ENOUGH = 50_000;
-const ENOUGH_MS = 15 * DAY_MS;
+export const ENOUGH_MS = 15 * DAY_MS;
 
 export function study(whole: History): Profile {
   const history = latestPart(whole);
@@ -22,9 +22,15 @@ export function describe(profile: Profile): string[] {
 function latestPart(history: History): History {
   const { values, weights, slips, firstStep, stepMs } = history;
   let from = values.length;
-  for (let count = 0; from > 0 && count < ENOUGH; ) if (!Number.isNaN(values[--from])) count++;
+  for (let count = 0; from > 0 && count < ENOUGH;) if (!Number.isNaN(values[--from])) count++;
   if (stepMs) from = Math.max(0, Math.min(from, values.length - Math.ceil(ENOUGH_MS / stepMs)));
-  return { values: values.subarray(from), weights: weights?.subarray(from), slips: slips?.subarray(from), firstStep: firstStep + from, stepMs };
+  return {
+    values: values.subarray(from),
+    weights: weights?.subarray(from),
+    slips: slips?.subarray(from),
+    firstStep: firstStep + from,
+    stepMs,
+  };
 }
 
 /** A share that is nearly always full varies as its failures do, which are counts. */

@@ -55,7 +55,7 @@ function removeSeasons({ values, firstStep }: History, seasons: readonly Season[
   for (let i = 0; i < values.length; i++) values[i] -= curve.at(firstStep + i);
 }
 
-function calendarPeriods({ stepMs }: History): number[] {
+export function calendarPeriods({ stepMs }: History): number[] {
   return stepMs ? [DAY_MS / stepMs, (7 * DAY_MS) / stepMs] : [];
 }
 

@@ -1,10 +1,14 @@
 import type { Finding } from '../../events';
 import type { Direction, Sample } from '../detector';
 import { positivePart } from '../direction';
-import { Focus, OCTAVES, type AgeWeights } from '../glr-focus';
+import { Focus, OCTAVES, type AgeWeights, type Family } from '../glr-focus';
+import { clamp } from './sample-statistics';
+import { addToSlope, clearSlope, slopeEvidence } from './slope';
 import { KEPT, summarise, type Memory } from './memory';
 
 const FEWEST_FITTED = 5;
+/** Leaves room to put the last fit off while the memory still holds the whole stretch. */
+const LAST_FIT = KEPT - 64;
 /** Searching is most of the cost, so while evidence is low and the latest scores are ordinary, it is done less often. */
 const SEARCH_EVERY = 16;
 const CALM_EVIDENCE = 6;
@@ -12,6 +16,8 @@ const CALM_EVIDENCE = 6;
 const SLOW_AGE = 64;
 const CALM_SUM = 3.5;
 const ALLOWANCE = 0.6;
+/** A slope explains up to three quarters of a true step too, so what the step has beyond it counts this many times. */
+const STEP_CREDIT = 3;
 /**
  * Noise has many more chances to fake a short change than a long one, since short windows are nearly independent.
  * This many nats per doubling of a change's age, up to `BONUS_OCTAVES`, spread the budget more evenly over ages.
@@ -76,6 +82,7 @@ export abstract class Tracker {
   restart(): void {
     const { memory } = this;
     memory.count = memory.evidence = 0;
+    memory.slope.sign = memory.level.bestAt === 0 ? 0 : memory.level.bestIsRise ? 1 : -1;
     memory.nextFit = FEWEST_FITTED;
     memory.fitted = memory.extreme = false;
     this.level.clear();
@@ -94,6 +101,19 @@ export abstract class Tracker {
     const { memory } = this;
     memory.rising = positivePart(memory.rising + score - ALLOWANCE);
     memory.falling = positivePart(memory.falling - score - ALLOWANCE);
+    if (memory.slope.sign !== 0) addToSlope(memory.slope, score);
+  }
+
+  /**
+   * The evidence of a change of level. A gradual change is still under way after its alarm, so a further move the
+   * same way counts only as far as a step explains it better than a steady slope does.
+   */
+  protected levelEvidence(family: Family, dispersion: number): number {
+    const { level, slope } = this.memory;
+    const evidence = this.level.maximise(family, dispersion);
+    if (slope.sign !== (level.bestIsRise ? 1 : -1)) return evidence;
+    const beyond = evidence - this.level.gain() * slopeEvidence(slope);
+    return clamp(STEP_CREDIT * beyond, 0, evidence);
   }
 
   /** A change of level that began `age` observations ago, at about `step`. */
@@ -127,11 +147,13 @@ export abstract class Tracker {
     const { memory } = this;
     const { count } = memory;
     memory.fitted = true;
-    memory.nextFit =
-      count < 64 ? Math.ceil(1.4 * count) : Math.min(3 * count, count < KEPT - 64 ? KEPT - 64 : Infinity);
+    // A season's size is learnt from part of a cycle, so that fit must not be stretched far.
+    const factor = memory.resizing ? 1.2 : count < 64 ? 1.4 : 3;
+    memory.nextFit = count < LAST_FIT ? Math.min(LAST_FIT, Math.ceil(factor * count)) : Infinity;
     memory.baseline = summarise(memory, memory.values, 0, count).mean;
     this.level.clear();
     memory.rising = memory.falling = 0;
+    clearSlope(memory.slope);
     this.fit();
     for (let slot = 0; slot < count; slot++) this.add(slot);
   }

@@ -1,5 +1,5 @@
 import { OCTAVES } from '../glr-focus';
-import { NORMAL_MAD, quantile, sortedSample } from './sample-statistics';
+import { mean, NORMAL_MAD, quantile, sortedSample } from './sample-statistics';
 
 const FEWEST_BLOCKS = 12;
 /** Standard errors by which a measured variance must exceed independent noise's before it is believed. */
@@ -14,21 +14,24 @@ export interface Standardised {
   /** The fitted levels that were taken out of the noise. */
   levels?: Float64Array;
   weights?: Float64Array;
+  /** Whether there is already reason to expect wander, so that less proof of it will do. */
+  suspected?: boolean;
 }
 
 /**
  * How many times more a mean of 1, 2, 4, 8… values varies than it would in independent noise: the slow movement
  * that real metrics have and that no short autoregression captures. The last entry holds for longer means too.
  */
-export function measureWander({ noise, levels, weights }: Standardised): number[] {
+export function measureWander({ noise, levels, weights, suspected }: Standardised): number[] {
   const { length } = noise;
+  const centre = mean(noise, weights);
   const weight = new Float64Array(length + 1);
   const within = new Float64Array(length + 1);
   const whole = new Float64Array(length + 1);
   for (let i = 0; i < length; i++) {
     const w = weights ? weights[i] : 1;
     weight[i + 1] = weight[i] + w;
-    within[i + 1] = within[i] + w * noise[i];
+    within[i + 1] = within[i] + w * (noise[i] - centre);
     whole[i + 1] = whole[i] + w * (noise[i] + (levels ? levels[i] : 0));
   }
 
@@ -36,10 +39,12 @@ export function measureWander({ noise, levels, weights }: Standardised): number[
   for (let size = 2; size * FEWEST_BLOCKS <= length; size *= 2) {
     const blocks = length / size;
     const stride = size / 2;
+    const floor = factors[factors.length - 1];
     let squares = 0;
     let count = 0;
     for (let at = 0; at + size <= length; at += stride, count++) {
-      squares += (within[at + size] - within[at]) ** 2 / (weight[at + size] - weight[at]);
+      // The limit stops one burst that no level was fitted to from hiding itself.
+      squares += Math.min(16 * floor, (within[at + size] - within[at]) ** 2 / (weight[at + size] - weight[at]));
     }
     // Fitted levels soak up slow movement along with real changes. The typical difference between neighbouring
     // blocks sees the first and not the second, which touch few blocks; its centre is a steady trend.
@@ -53,8 +58,7 @@ export function measureWander({ noise, levels, weights }: Standardised): number[
       );
     };
     const typical = levels ? robustVariance(count - 2, contrast) : 0;
-    const floor = factors[factors.length - 1];
-    const sure = floor > 1.5 ? 0 : SURE;
+    const sure = floor > 1.5 || suspected ? 0 : SURE;
     factors.push(
       Math.max(
         floor,
