@@ -16,6 +16,8 @@ export interface Component<Shape extends z.ZodRawShape = z.ZodRawShape> {
   params: Shape;
   /** Parameters that work, for snippets, docs and contract tests. */
   example: Record<string, unknown>;
+  /** It takes keys beyond `params`, which something else checks. */
+  open?: boolean;
   /** Mistakes that no single parameter shows. Paths are relative to the component. */
   check?(params: ParamsOf<Shape>): Problem[];
 }
@@ -28,9 +30,9 @@ export interface Spec {
 
 /**
  * What a parameter refers to. The scenario layer checks names and converts durations and times to steps by role,
- * so a component only ever sees valid names and numbers of steps.
+ * so a component only ever sees valid names and numbers of steps. A `span` is a number of steps that need not be whole.
  */
-export type Role = 'steps' | 'moment' | 'arm' | 'metric' | 'file' | 'column';
+export type Role = 'steps' | 'span' | 'moment' | 'arm' | 'metric' | 'file' | 'column';
 
 /** A number of steps, which a user may write as a duration. */
 export function steps(min = 1): z.ZodNumber {
@@ -67,4 +69,35 @@ export function duration(): z.ZodString {
 
 export function probability(): z.ZodNumber {
   return z.number().min(0).max(1);
+}
+
+/** The definition that a checked spec names. */
+export function definitionOf<Definition extends Component>(definitions: readonly Definition[], spec: Spec): Definition {
+  const definition = definitions.find(({ type }) => type === spec.type);
+  if (definition === undefined) throw new Error(`No component has the type "${spec.type}".`);
+  return definition;
+}
+
+const componentOfSchema = new WeakMap<z.ZodType, Component>();
+
+/** The component that an option of a `componentUnion` stands for. */
+export function componentBehind(schema: z.ZodType): Component | undefined {
+  return componentOfSchema.get(schema);
+}
+
+/** `{ type, ...params }` for one component, with the parameters that it shares with its kind. */
+export function componentSchema(component: Component, shared: z.ZodRawShape = {}): z.ZodObject {
+  const shape = { type: z.literal(component.type).describe(component.summary), ...shared, ...component.params };
+  const schema = (component.open ? z.looseObject(shape) : z.strictObject(shape)).describe(component.summary);
+  componentOfSchema.set(schema, component);
+  return schema;
+}
+
+/** A choice among components by `type`. */
+export function componentUnion<Definition extends Component>(
+  definitions: readonly Definition[],
+  shared: (definition: Definition) => z.ZodRawShape = () => ({}),
+): z.ZodType<Spec> {
+  const options = definitions.map((definition) => componentSchema(definition, shared(definition)));
+  return z.discriminatedUnion('type', options as [z.ZodObject]) as unknown as z.ZodType<Spec>;
 }

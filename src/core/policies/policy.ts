@@ -13,7 +13,8 @@ export interface Request {
   /** 1 for each arm that may be served; never all 0. */
   readonly allowed: Uint8Array;
   /**
-   * Impressions of each arm that were served and not yet learnt from, because of batches or late rewards.
+   * This segment's impressions of each arm that were served and not yet learnt from, because of batches or late
+   * rewards. It grows after each choice within a batch.
    * A deterministic policy counts them as tried, or it would give a whole batch to one arm.
    */
   readonly pending: Float64Array;

@@ -1,0 +1,96 @@
+import { Bandit, safeArmOf } from '../bandit/bandit';
+import type { BanditLayout } from '../bandit/bandit-layout';
+import type { Spec } from '../component';
+import { detectors } from '../detectors';
+import { environments } from '../environments';
+import type { Environment } from '../environments/environment';
+import type { DriftEvent } from '../events';
+import { Guard } from '../guardrails/guard';
+import { Monitor } from '../monitor/monitor';
+import { Responder } from '../monitor/responder';
+import { Watcher } from '../monitor/watcher';
+import { policies } from '../policies';
+import type { Belief, Policy } from '../policies/policy';
+import type { RandomStreams } from '../random';
+import { Replay } from '../replay/replay';
+import type { ReplayLayout } from '../replay/replay-layout';
+import { copyState } from '../state';
+import { StreamSource, withCorrelation } from '../streams/stream-source';
+import { definitionFor, type Experiment, type Supplies } from './experiment';
+import type { Source } from './source';
+
+/** What the parts of one replicate share. */
+export interface Wiring {
+  row: Float64Array;
+  streams: RandomStreams;
+  report(event: DriftEvent): void;
+  /** The step under way. */
+  step(): number;
+}
+
+export interface Parts {
+  source: Source;
+  monitor: Monitor;
+  responder?: Responder;
+}
+
+export function assemble(experiment: Experiment, supplies: Supplies, wiring: Wiring): Parts {
+  const { layout } = experiment;
+  const { row, streams, report } = wiring;
+  const params = copyState(experiment.environment);
+  const environment: Environment | undefined =
+    params && definitionFor(environments, params, supplies).create(params, streams);
+  const guards = Object.entries(experiment.guardrails).map(
+    ([name, spec]) => new Guard(name, spec, layout.metrics, environment, report),
+  );
+  const watchers = Object.entries(experiment.detectors).map(
+    ([name, spec]) =>
+      new Watcher(name, spec, definitionFor(detectors, spec, supplies), layout.metrics, (alarm) => {
+        monitor.noteAlarm(alarm);
+        report(alarm);
+      }),
+  );
+  const responder = environment && responderFor(experiment, supplies, wiring);
+  const monitor: Monitor = new Monitor(watchers, guards, responder, row, row.length - watchers.length - guards.length);
+  const masks = guards.filter(({ mask }) => mask !== undefined);
+  const source = environment
+    ? new Bandit(params!, layout as BanditLayout, environment, responder!, masks, row, streams, report)
+    : (supplies.source?.(row, streams) ?? metricsSource(experiment, supplies, wiring));
+  return { source, monitor, responder };
+}
+
+function metricsSource(
+  { stream, data, survey, layout, stepMs }: Experiment,
+  { table }: Supplies,
+  { row, streams }: Wiring,
+): Source {
+  if (stream === undefined)
+    return new Replay(table!, layout as ReplayLayout, data!.exclude, survey!, row, streams.named('injection'), stepMs);
+  const correlationDrifts = layout.knobs.some(({ name }) => name === 'correlation');
+  return new StreamSource(copyState(correlationDrifts ? withCorrelation(stream) : stream), row, streams);
+}
+
+function responderFor(experiment: Experiment, supplies: Supplies, wiring: Wiring): Responder {
+  const { arms, segments, features } = experiment.layout as BanditLayout;
+  const reportBelief = ({ arm, segment, ...belief }: Belief): void => {
+    const where = segments.length > 0 ? { segment: segments[segment] } : {};
+    wiring.report({ kind: 'belief', step: wiring.step(), arm: arms[arm], ...where, ...belief });
+  };
+  const createPolicy = (spec: Spec, role: string): Policy =>
+    definitionFor(policies, spec, supplies).create(spec, {
+      arms,
+      safeArm: safeArmOf(experiment.environment!, arms),
+      segments: Math.max(1, segments.length),
+      features,
+      steps: experiment.steps,
+      random: wiring.streams.named(role),
+      report: reportBelief,
+    });
+  return new Responder(
+    experiment.policy!,
+    experiment.onAlarm,
+    createPolicy,
+    wiring.streams.named('probe'),
+    wiring.report,
+  );
+}

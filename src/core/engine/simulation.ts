@@ -1,0 +1,127 @@
+import { Bandit } from '../bandit/bandit';
+import { editsOf, onsetRange } from '../drift/drift';
+import { DriftSchedule, type ChangeSpan } from '../drift/schedule';
+import type { DriftEvent } from '../events';
+import type { Monitor } from '../monitor/monitor';
+import type { Responder } from '../monitor/responder';
+import { RandomStreams } from '../random';
+import { Replay } from '../replay/replay';
+import { copyState, restoreState, type State } from '../state';
+import { isoTime } from '../time';
+import { assemble } from './assemble';
+import { rowColumns, type Experiment, type Supplies } from './experiment';
+import type { Source } from './source';
+
+/** Sees the row after each step. */
+export interface Recorder {
+  record(step: number, row: Float64Array): void;
+}
+
+/** A whole simulation between two steps. Plain data. */
+export interface Checkpoint {
+  step: number;
+  streams: Record<string, object>;
+  parts: State[];
+}
+
+/** One replicate of an experiment. Runs, replays, calibration, drill-down and watching all use its one loop. */
+export class Simulation {
+  /** The next step, or the one under way. */
+  step = 0;
+  onEvent?: (event: DriftEvent) => void;
+  /** Laid out by `rowColumns`. */
+  readonly row: Float64Array;
+  /** This replicate's true changes. */
+  readonly changes: ChangeSpan[];
+  readonly monitor: Monitor;
+  readonly responder?: Responder;
+  readonly bandit?: Bandit;
+  readonly source: Source;
+  private readonly streams: RandomStreams;
+  private readonly schedule: DriftSchedule;
+  private nextDrift = 0;
+
+  constructor(
+    readonly experiment: Experiment,
+    supplies: Supplies,
+    replicate: number,
+  ) {
+    const { drift, steps, data, layout } = experiment;
+    this.row = new Float64Array(rowColumns(experiment).length);
+    this.streams = new RandomStreams(experiment.seed, replicate);
+    const wiring = { row: this.row, streams: this.streams, report: this.report.bind(this), step: () => this.step };
+    ({
+      source: this.source,
+      monitor: this.monitor,
+      responder: this.responder,
+    } = assemble(experiment, supplies, wiring));
+    this.bandit = this.source instanceof Bandit ? this.source : undefined;
+    this.schedule = new DriftSchedule(
+      drift.map((entry, index) => {
+        const { from, to } = onsetRange(entry, steps, data !== undefined);
+        const at = from === to ? from : from + this.streams.named(`drift:${index}`).below(to - from + 1);
+        return { entry, edits: editsOf(entry, layout.knobs), at };
+      }),
+    );
+    this.changes = this.schedule.changes(steps, data?.changes);
+  }
+
+  /** Runs the steps before `until`. */
+  advance(until: number, recorder?: Recorder): void {
+    const { source, monitor, row } = this;
+    while (this.step < until) {
+      if (this.step >= this.nextDrift) {
+        this.nextDrift = this.schedule.apply(this.step, source.params);
+        source.retune();
+      }
+      const end = Math.min(until, this.nextDrift);
+      for (let step = this.step; step < end; this.step = ++step) {
+        source.fill(step);
+        monitor.observe(step, source.slip ?? 0);
+        if (recorder !== undefined) recorder.record(step, row);
+      }
+    }
+  }
+
+  /** Epoch milliseconds of a step of real data; otherwise NaN. */
+  timeOf(step: number): number {
+    return this.source instanceof Replay ? this.source.timeOf(step) : NaN;
+  }
+
+  isoTimeOf(step: number): string | undefined {
+    const ms = this.timeOf(step);
+    return Number.isNaN(ms) ? undefined : isoTime(ms);
+  }
+
+  /** Whether alarms can be told true from false: always, but on real data with no known change. */
+  get truthKnown(): boolean {
+    return this.experiment.data === undefined || this.changes.length > 0 || this.experiment.data.changes !== undefined;
+  }
+
+  save(): Checkpoint {
+    return { step: this.step, streams: this.streams.save(), parts: copyState(this.states()) };
+  }
+
+  /** Resumes from a checkpoint of this experiment, or of one that differs only in its drift or thresholds. */
+  load({ step, streams, parts }: Checkpoint): void {
+    this.step = this.nextDrift = step;
+    this.streams.load(streams);
+    restoreState(this.states(), parts);
+  }
+
+  private states(): State[] {
+    const { watchers, guards } = this.monitor;
+    return [this.source, this.responder ?? { state: {} }, ...watchers, ...guards].map(({ state }) => state);
+  }
+
+  private report(event: DriftEvent): void {
+    if (this.onEvent === undefined) return;
+    const time = this.isoTimeOf(event.step);
+    if (time !== undefined) event.time = time;
+    if (event.kind === 'alarm') {
+      if (time !== undefined) event.changeTime = this.isoTimeOf(event.changeStep);
+      if (this.truthKnown) event.isFalse = event.step < (this.changes[0]?.step ?? Infinity);
+    }
+    this.onEvent(event);
+  }
+}

@@ -1,0 +1,59 @@
+import { BEST, EXPECTED } from '../bandit/bandit';
+import type { Recorder, Simulation } from '../engine/simulation';
+import type { DriftEvent } from '../events';
+import { AlarmScore } from './alarm-score';
+import { Recovery } from './recovery';
+
+/** Running totals of one replicate, in memory that does not grow with its steps. */
+export class Scorecard implements Recorder {
+  /** By column of the row. */
+  readonly totals: Float64Array;
+  readonly gaps: Float64Array;
+  readonly recovery: Recovery;
+  readonly scores: Map<string, AlarmScore>;
+  /** The same detectors in the same run without its drift. */
+  chance?: Map<string, AlarmScore>;
+  regretBeforeChange = NaN;
+  private readonly truth: number;
+
+  constructor(
+    readonly simulation: Simulation,
+    private readonly also?: Recorder,
+  ) {
+    const { row, changes, experiment, bandit } = simulation;
+    this.totals = new Float64Array(row.length);
+    this.gaps = new Float64Array(row.length);
+    this.recovery = new Recovery(bandit ? changes : []);
+    this.scores = alarmScores(simulation);
+    this.truth = experiment.layout.metrics.length;
+  }
+
+  record(step: number, row: Float64Array): void {
+    const { totals } = this;
+    for (let column = 0; column < row.length; column++) {
+      const value = row[column];
+      if (Number.isNaN(value)) this.gaps[column] += 1;
+      else totals[column] += value;
+    }
+    if (step >= this.recovery.from) {
+      this.recovery.observe(step, row[this.truth + EXPECTED], this.simulation.bandit!.state.attainable);
+    }
+    if (this.also !== undefined) this.also.record(step, row);
+  }
+
+  meanOf(column: number): number {
+    return this.totals[column] / (this.simulation.step - this.gaps[column]);
+  }
+
+  get regret(): number {
+    return this.totals[this.truth + BEST] - this.totals[this.truth + EXPECTED];
+  }
+}
+
+export function alarmScores({ experiment, changes }: Simulation): Map<string, AlarmScore> {
+  return new Map(Object.keys(experiment.detectors).map((name) => [name, new AlarmScore(changes)]));
+}
+
+export function noteEvent(scores: Map<string, AlarmScore>, event: DriftEvent): void {
+  if (event.kind === 'alarm') scores.get(event.detector)!.note(event.step);
+}

@@ -1,0 +1,32 @@
+import type { Table } from '../table';
+import { estimateLag } from './estimate-lag';
+import type { Survey } from './replay';
+import type { ReplayLayout } from './replay-layout';
+import type { ReplayParams } from './replay-params';
+
+const ROWS_SURVEYED = 20_000;
+const VALUES_SURVEYED = 2_000_000;
+
+/** Looks at the start of the data for its lags, and for which columns are counts. */
+export function surveyData(table: Table, layout: ReplayLayout, { rates, exclude }: ReplayParams): Survey {
+  const width = table.columns.length + 1;
+  const head = new Float64Array(Math.min(table.rows, ROWS_SURVEYED, Math.floor(VALUES_SURVEYED / width)) * width);
+  const rows = table.read(0, head);
+  const valuesOf = (column: number): Float64Array => {
+    const values = new Float64Array(rows);
+    for (let row = 0; row < rows; row++) values[row] = head[row * width + 1 + column];
+    return values;
+  };
+  const lags = Object.entries(rates).map(([name, { lag }]) => {
+    const series = layout.rates.filter(({ rate }) => rate === name);
+    const counted = series.map(({ count, of }) => ({ counts: valuesOf(count), chances: valuesOf(of) }));
+    for (const { counts } of counted) for (const { from, to } of exclude) counts.fill(NaN, from, to + 1);
+    return [name, estimateLag(counted, lag)] as const;
+  });
+  const countColumns = [...table.columns.keys()].filter(
+    (column) =>
+      layout.rates.some(({ count, of }) => column === count || column === of) ||
+      valuesOf(column).every((value) => Number.isNaN(value) || (value >= 0 && Number.isInteger(value))),
+  );
+  return { lags: Object.fromEntries(lags), countColumns };
+}

@@ -1,0 +1,75 @@
+import { definitionOf, type Spec } from '../component';
+import type { Knob } from '../drift/drift';
+import type { Layout } from '../engine/layout';
+import type { Source } from '../engine/source';
+import { cholesky } from '../math/cholesky';
+import type { Random, RandomStreams } from '../random';
+import type { State } from '../state';
+import { streamMetrics } from '.';
+import type { StreamMetric } from './metric';
+
+export interface Stream {
+  metrics: Record<string, Spec>;
+  correlation?: number[][];
+}
+
+/** The stream with its correlation written out, so that drift can move any cell. */
+export function withCorrelation({ metrics, correlation }: Stream): Required<Stream> {
+  const names = Object.keys(metrics);
+  return { metrics, correlation: correlation ?? names.map((_, i) => names.map((_, j) => Number(i === j))) };
+}
+
+export function streamLayout(stream: Stream, correlationDrifts: boolean): Layout {
+  const knobs = Object.entries(stream.metrics).flatMap(([metric, spec]) =>
+    Object.entries(spec).flatMap(([key, value]): Knob[] =>
+      typeof value === 'number' ? [{ name: `${metric}.${key}`, path: ['metrics', metric, key], value }] : [],
+    ),
+  );
+  const cells = (correlationDrifts ? withCorrelation(stream).correlation : []).flatMap((row, i) =>
+    row.map((value, j) => ({ name: 'correlation', path: ['correlation', i, j], value })),
+  );
+  return {
+    metrics: Object.keys(stream.metrics).map((name) => ({ name, role: 'metric' })),
+    knobs: [...knobs, ...cells],
+    arms: [],
+  };
+}
+
+/** Synthetic metrics, joined by a Gaussian copula. */
+export class StreamSource implements Source {
+  readonly state: State;
+  private readonly metrics: StreamMetric[];
+  private readonly randoms: Random[];
+  private readonly noise: Float64Array;
+  private readonly mixing?: Float64Array;
+
+  constructor(
+    readonly params: Stream,
+    private readonly row: Float64Array,
+    streams: RandomStreams,
+  ) {
+    const entries = Object.entries(params.metrics);
+    this.randoms = entries.map(([name]) => streams.named(`metric:${name}`));
+    this.metrics = entries.map(([, spec], i) => definitionOf(streamMetrics, spec).create(spec, this.randoms[i]));
+    this.noise = new Float64Array(entries.length);
+    this.mixing = params.correlation && new Float64Array(entries.length ** 2);
+    this.state = this.metrics.map(({ state }) => state);
+  }
+
+  retune(): void {
+    if (this.mixing) cholesky(this.params.correlation!.flat(), this.metrics.length, this.mixing);
+  }
+
+  fill(step: number): void {
+    const { metrics, randoms, noise, mixing, row } = this;
+    for (let i = 0; i < metrics.length; i++) {
+      let z = randoms[i].normal();
+      if (mixing !== undefined) {
+        noise[i] = z;
+        z = 0;
+        for (let j = 0; j <= i; j++) z += mixing[i * metrics.length + j] * noise[j];
+      }
+      row[i] = metrics[i].draw(z, step);
+    }
+  }
+}
