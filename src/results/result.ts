@@ -24,7 +24,7 @@ export interface VariantResult {
   /** The name and the sweep's values: unique in a run. */
   label: string;
   source: 'environment' | 'stream' | 'data';
-  seed: number;
+  seed: number | string;
   steps: number;
   replicates: number;
   stepMs?: number;
@@ -51,6 +51,8 @@ export interface VariantResult {
   comparison?: Comparison;
   money?: Money;
   data?: DataReport;
+  /** The mean lag of each of the data's `rates`, in steps, as stated or estimated. */
+  lags?: Record<string, number>;
 }
 
 export interface Change {

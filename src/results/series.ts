@@ -37,7 +37,7 @@ export interface RunView {
 
 export interface Progress {
   phase: 'reading' | 'calibrating' | 'running';
-  /** From 0 to 1, within the phase. */
+  /** From 0 to 1, of the whole run. */
   fraction: number;
   /** Once there is enough to go by. */
   remainingMs?: number;
