@@ -1,0 +1,129 @@
+import { LIMITS } from '../core/limits';
+import { error, type Problem } from '../core/problem';
+import { locate } from '../sources/files/text-file';
+import type { Access } from '../sources/source';
+import type { Diagnostic } from './diagnostic';
+import { ScenarioDocument } from './document';
+import { boundRemarks, constantAlarms } from './foresight';
+import { asWritten, BASE, expandGrid, type Cell } from './grid';
+import { quickInspector, type Inspector } from './inspector';
+import type { Plan, PlannedVariant } from './plan';
+import { planVariant, type PlanOptions } from './plan-variant';
+import { startsWith } from './tree';
+
+/** Trying thresholds takes a few milliseconds a variant, so only the first are tried. */
+const VARIANTS_TRIED = 4;
+const MOST_DIAGNOSTICS = 200;
+
+export interface Analysis {
+  /** Errors and warnings, in the order of the text. */
+  diagnostics: Diagnostic[];
+  /** What is worth showing beside the text and is no fault: how soon each drift could be caught. */
+  hints: Diagnostic[];
+  /** Absent when there is an error, or when checking needs code that may not be run yet. */
+  plan?: Plan;
+}
+
+/** Checks a scenario as the editor and `check` do. */
+export async function analyse(text: string, access: Access): Promise<Analysis> {
+  const inspector = quickInspector(access, (path) => locate(path, access));
+  return analyseWith(text, inspector, {}, true);
+}
+
+/** With `tryThresholds`, it also warns of those that would alarm constantly. */
+export async function analyseWith(
+  text: string,
+  inspector: Inspector,
+  options: PlanOptions,
+  tryThresholds = false,
+): Promise<Analysis> {
+  const document = new ScenarioDocument(text);
+  if (document.value === undefined) return { diagnostics: document.syntaxErrors, hints: [] };
+  const { cells, problems } = expandGrid(document.value);
+  const report = new Report(problems);
+  const remembering = remember(inspector);
+  const variants: PlannedVariant[] = [];
+  const hints: Problem[] = [];
+  for (const [index, cell] of cells.entries()) {
+    const { variant, problems: found } = await planVariant(cell, remembering, options);
+    report.add(cell, found);
+    if (report.problems.length > MOST_DIAGNOSTICS) break;
+    if (variant === undefined) continue;
+    variants.push(variant);
+    const remarks = boundRemarks(variant);
+    if (index === 0)
+      hints.push(
+        ...remarks.filter(({ severity }) => severity === 'info').map((hint) => asWritten(hint, cell.overrides)),
+      );
+    report.add(
+      cell,
+      remarks.filter(({ severity }) => severity !== 'info'),
+    );
+    if (tryThresholds && index < VARIANTS_TRIED) report.add(cell, constantAlarms(variant));
+  }
+  const runs = variants.reduce((sum, { experiment }) => sum + experiment.replicates, 0);
+  if (runs > LIMITS.runs) {
+    report.problems.push(
+      error(
+        'too-many-runs',
+        ['replicates'],
+        `This makes ${runs} runs in all, and the limit is ${LIMITS.runs}. Use fewer replicates or variants.`,
+      ),
+    );
+  }
+  const diagnostics = report.problems
+    .map((problem) => document.locate(problem))
+    .sort((a, b) => a.range.start.offset - b.range.start.offset);
+  const sound = variants.length === cells.length && diagnostics.every(({ severity }) => severity !== 'error');
+  const name = document.value.name ?? undefined;
+  return {
+    diagnostics,
+    hints: hints.map((hint) => document.locate(hint)),
+    plan: sound ? { name: name?.toString(), variants } : undefined,
+  };
+}
+
+/** Collects the cells' problems, each once, at the place where it can be mended. */
+class Report {
+  private readonly seen = new Set<string>();
+  readonly problems: Problem[] = [];
+
+  constructor(problems: readonly Problem[]) {
+    for (const problem of problems) if (this.isNew(problem)) this.problems.push(problem);
+  }
+
+  add({ name, overrides }: Cell, problems: readonly Problem[]): void {
+    for (const found of problems) {
+      const { inOverride, ...problem } = asWritten(found, overrides);
+      if (!this.isNew(problem)) continue;
+      if (inOverride || name === BASE) {
+        this.problems.push(problem);
+        continue;
+      }
+      // The line itself is sound, and the variant's changes have broken it.
+      const own = overrides.filter(({ key }) => key[0] === 'variants');
+      const cause = own.findLast(({ target }) => startsWith(target, found.path.slice(0, -1)) && found.path.length > 1);
+      const place = found.path.length > 0 ? `, at ${found.path.join('.')}` : '';
+      const moved = { ...problem, path: cause?.key ?? ['variants', name], onKey: true, fix: undefined };
+      this.problems.push({ ...moved, message: `In variant "${name}"${place}: ${problem.message}` });
+    }
+  }
+
+  private isNew({ code, path, message }: Problem): boolean {
+    return this.seen.size < this.seen.add(JSON.stringify([code, path, code === 'missing-key' ? message : ''])).size;
+  }
+}
+
+/** Variants mostly share their data and modules. */
+function remember(inspector: Inspector): Inspector {
+  const answers = new Map<string, Promise<unknown>>();
+  const once = <T>(question: unknown, ask: () => Promise<T>): Promise<T> => {
+    const key = JSON.stringify(question);
+    if (!answers.has(key)) answers.set(key, ask());
+    return answers.get(key) as Promise<T>;
+  };
+  return {
+    data: (spec) => once(spec, () => inspector.data(spec)),
+    module: (spec, kind) => once([spec, kind], () => inspector.module(spec, kind)),
+  };
+}
