@@ -13,6 +13,8 @@ export interface ScenarioInput {
 export interface RunOptions {
   /** Run only the variants of this name. */
   variant?: string;
+  /** False leaves out curves and traces, where nobody will draw them. The result is the same. */
+  charts?: boolean;
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
   /** The run so far, a few times a second, from the replicates that are done. */
@@ -37,6 +39,8 @@ export interface Run extends RunView {
 /** A window of one replicate. */
 export interface TraceRequest {
   variant: number;
+  /** The variant's label. It settles which is meant when the run was of some variants only. */
+  label?: string;
   replicate: number;
   from: number;
   /** Excluded. */

@@ -1,0 +1,60 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { definitionOf, type Spec } from '../core/component';
+import type { ReplayParams } from '../core/replay/replay-params';
+import type { DataFacts } from '../scenario/inspector';
+import { dataSources } from '../sources';
+import type { Access, Spool } from '../sources/source';
+import { openTable } from '../sources/spool';
+
+/** Equal for `data` sections that read the same rows. */
+function readingKey(spec: Spec): string {
+  const { changes, exclude, rates, ...reading } = spec as Spec & ReplayParams;
+  const summed = Object.values(rates).flatMap(({ count, of }) => [count, of].map((name) => name.trim().toLowerCase()));
+  return JSON.stringify([reading, summed]);
+}
+
+/** The data of one scenario, each distinct source read once into a temporary folder. */
+export class Spools {
+  private folder?: string;
+  private readonly spools = new Map<string, Spool>();
+
+  constructor(private readonly access: Access) {}
+
+  async load(spec: Spec, signal?: AbortSignal): Promise<Spool> {
+    const key = readingKey(spec);
+    if (!this.spools.has(key)) {
+      this.folder ??= mkdtempSync(join(tmpdir(), 'driftlab-'));
+      const file = join(this.folder, `${this.spools.size}.rows`);
+      this.spools.set(key, await definitionOf(dataSources, spec).load(spec, this.access, file, signal));
+    }
+    return this.spools.get(key)!;
+  }
+
+  /** One that has been loaded. */
+  of(spec: Spec): Spool {
+    return this.spools.get(readingKey(spec))!;
+  }
+
+  dispose(): void {
+    if (this.folder !== undefined) rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+export function factsOf(spool: Spool): DataFacts {
+  const rowAt = (ms: number, end: boolean): number => {
+    const table = openTable(spool);
+    const row = new Float64Array(spool.columns.length + 1);
+    let low = 0;
+    for (let high = spool.rows; low < high;) {
+      const middle = Math.floor((low + high) / 2);
+      table.read(middle, row);
+      if (end ? row[0] <= ms : row[0] < ms) low = middle + 1;
+      else high = middle;
+    }
+    table.close();
+    return end ? Math.max(0, low - 1) : low;
+  };
+  return { ...spool, rowAt: spool.hasTime ? rowAt : undefined };
+}
