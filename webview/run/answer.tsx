@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import { headline, verdict } from '../../src/results/headline';
+import type { VariantResult } from '../../src/results/result';
+import { Reveal } from '../controls/buttons';
+
+export interface VariantProps {
+  result: VariantResult;
+  /** Its place in the run. */
+  variant: number;
+}
+
+export function Verdict({ result }: { result: VariantResult }): VNode {
+  const { text, tone } = verdict(result);
+  return <p class={`verdict ${tone}`}>{text}</p>;
+}
+
+/** One sentence and a few figures. */
+export function Answer({ result, variant }: VariantProps): VNode {
+  return (
+    <div class="answer">
+      <Verdict result={result} />
+      <div class="figures">
+        {headline(result).map(({ label, value, detail, tone, path }) => (
+          <Reveal class={`figure ${tone}`} variant={variant} path={path}>
+            <span class="label">{label}</span>
+            <span class="value">{value}</span>
+            {detail && <span class="note">{detail}</span>}
+          </Reveal>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import type { VNode } from 'preact';
+import { formatEstimate } from '../../src/results/format';
+import type { ResultInfo } from '../../src/results/paths';
+import type { Estimate } from '../../src/results/result';
+
+/** A result's name, with its unit where its figures carry none. */
+export function resultTitle({ label, unit }: ResultInfo, stepMs?: number): string {
+  return unit === 'steps' && stepMs === undefined ? `${label} (steps)` : label;
+}
+
+export function formatIn({ unit }: ResultInfo, value: number, stepMs?: number): string {
+  return formatEstimate({ mean: value, low: value, high: value, n: 1 }, unit, stepMs);
+}
+
+interface ChangeProps {
+  info: ResultInfo;
+  change: Estimate;
+  stepMs?: number;
+  /** Whether it is more than luck would give. */
+  clear: boolean;
+}
+
+/** A difference, marked as better or worse by a sign as well as a colour. */
+export function Change({ info, change, stepMs, clear }: ChangeProps): VNode {
+  const [mean, half] = [change.mean!, (change.high! - change.low!) / 2];
+  if (mean === 0 && half === 0) return <span>same</span>;
+  const margin = info.unit === 'share' && half > 0 ? ` ± ${formatIn(info, half)}` : '';
+  const text = `${mean > 0 ? '+' : ''}${formatEstimate(change, info.unit, stepMs)}${margin}`;
+  if (!clear) return <span title="A tie within the 95% interval">≈ {text}</span>;
+  if (!info.better) return <span>{text}</span>;
+  const better = mean > 0 === (info.better === 'higher');
+  return (
+    <span class={better ? 'good' : 'bad'}>
+      <span role="img" aria-label={better ? 'better' : 'worse'}>
+        {better ? '✓' : '✕'}
+      </span>{' '}
+      {text}
+    </span>
+  );
+}
