@@ -1,5 +1,6 @@
 import type { Column } from '../../src/core/engine/columns';
 import type { DriftEvent } from '../../src/core/events';
+import { NO_ESTIMATE } from '../../src/results/estimate';
 import type { DetectorResult, Estimate, VariantResult } from '../../src/results/result';
 import type { RunView, Trace } from '../../src/results/series';
 
@@ -12,6 +13,7 @@ export interface World {
 }
 
 const BUCKETS = 2000;
+const ALWAYS_SUMMARISED = ['reward', 'regret', 'recovery', 'unrecovered'];
 
 export function traceOf(world: World, { variant = 0, replicate = 0, from = 0, to = world.steps } = {}): Trace {
   const bucketSteps = Math.ceil((to - from) / BUCKETS);
@@ -64,7 +66,6 @@ export function variant(more: Partial<VariantResult> = {}): VariantResult {
     seed: 1,
     steps: 100,
     replicates: 1,
-    summary: {},
     armShare: {},
     detectors: {},
     guardrails: {},
@@ -74,6 +75,7 @@ export function variant(more: Partial<VariantResult> = {}): VariantResult {
     worstReplicate: 0,
     expectations: [],
     ...more,
+    summary: { ...Object.fromEntries(ALWAYS_SUMMARISED.map((name) => [name, NO_ESTIMATE])), ...more.summary },
   };
 }
 

@@ -1,9 +1,11 @@
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { panelHtml, reportHtml, type HostMessage, type PanelState, type ViewMessage } from '../../src/protocol';
 import type { Trace } from '../../src/results/series';
-import { PROJECT } from '../support/editor-tools';
+import { launchBrowser } from '../support/browser';
+import { CHROMIUM, PROJECT } from '../support/editor-tools';
 
 export type TraceMessage = Extract<ViewMessage, { type: 'trace' }>;
 
@@ -86,6 +88,15 @@ export class Stage {
     return this.received.findLast((message): message is ViewMessage & { type: Type } => message.type === type);
   }
 
+  /** Waits for text to show. */
+  async sees(text: string | RegExp, within = 'main'): Promise<void> {
+    await this.page.locator(within).filter({ hasText: text }).first().waitFor();
+  }
+
+  async press(name: string | RegExp): Promise<void> {
+    await this.page.getByRole('button', { name, exact: true }).first().click();
+  }
+
   private async serve(files: Record<string, string>): Promise<void> {
     await this.page.route('**/*', (route) => {
       const url = route.request().url();
@@ -97,4 +108,21 @@ export class Stage {
     await this.page.goto(`${ORIGIN}/`);
     await this.page.locator('main[data-status]').waitFor();
   }
+}
+
+/** Gives each test of a suite a fresh page, and fails one that leaves a fault on it. */
+export function useStage(options?: BrowserContextOptions): () => Stage {
+  let browser: Browser | undefined;
+  let stage: Stage;
+  before(async function () {
+    if (!CHROMIUM) this.skip();
+    browser = await launchBrowser();
+  });
+  beforeEach(async () => void (stage = await Stage.open(browser!, options)));
+  afterEach(async () => {
+    await stage.page.context().close();
+    assert.deepEqual(stage.faults, []);
+  });
+  after(() => browser?.close());
+  return () => stage;
 }

@@ -130,7 +130,7 @@ function Cell({ variant, info }: { variant: VariantResult; info: ResultInfo }): 
   return (
     <td title={whole}>
       {mean}
-      <small>{change?.n ? <Change {...{ info, change, stepMs }} clear={excludesZero(change)} /> : margin}</small>
+      <small>{change?.n ? <Change {...{ info, change, stepMs }} clear={change.n === 1 || excludesZero(change)} /> : margin}</small>
     </td>
   );
 }
