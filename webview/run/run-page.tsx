@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { ExportKind, PanelState } from '../../src/protocol';
 import { countOf, formatNumber, formatSteps } from '../../src/results/format';
 import type { Progress, RunView } from '../../src/results/series';
@@ -40,7 +40,10 @@ export function RunPage({ state }: { state: RunState }): VNode {
   const [choices] = useChoices();
   const [exporting, setExporting] = useState(false);
   const { status } = state;
-  const view = state.view?.result.variants.length ? state.view : undefined;
+  // The last results stay, dimmed, until a rerun has its own, so that the reader keeps their place on the page.
+  const last = useRef<RunView>();
+  const own = state.view?.result.variants.length ? state.view : undefined;
+  const view = (last.current = own ?? (status === 'running' ? last.current : undefined));
   const finished = status === 'done' || status === 'stale';
   const variants = view?.result.variants ?? [];
   const variant = Math.max(
@@ -73,7 +76,9 @@ export function RunPage({ state }: { state: RunState }): VNode {
         </div>
       )}
       <Notice state={state} />
-      {results}
+      <div class="results" aria-busy={view !== own}>
+        {results}
+      </div>
     </>
   );
 }

@@ -130,7 +130,9 @@ function Cell({ variant, info }: { variant: VariantResult; info: ResultInfo }): 
   return (
     <td title={whole}>
       {mean}
-      <small>{change?.n ? <Change {...{ info, change, stepMs }} clear={change.n === 1 || excludesZero(change)} /> : margin}</small>
+      <small>
+        {change?.n ? <Change {...{ info, change, stepMs }} clear={change.n === 1 || excludesZero(change)} /> : margin}
+      </small>
     </td>
   );
 }
