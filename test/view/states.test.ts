@@ -115,7 +115,7 @@ describe('the live dashboard', () => {
       limit: 200,
     } as const;
     await stage().show(live({ fallback: { kind: 'fallback', step: 8, reason: 'an alarm' }, breaches: [breach] }));
-    await stage().sees('Fallback is serving since step 8', '.banner');
+    await stage().sees('Fallback serving since step 8', '.banner');
     await stage().sees(/Guardrail breached.*320.*200/, '.banner');
     await stage().show(live({ status: 'no-data', reason: 'Connection refused.' }));
     await stage().sees('No data. Connection refused.', '.banner');

@@ -3,7 +3,7 @@ import { createContext } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
 const SERIES = ['series1', 'series2', 'series3', 'series4', 'series5', 'series6'] as const;
-const COLORS = [...SERIES, 'alarm', 'text', 'muted', 'background'] as const;
+const COLORS = [...SERIES, 'alarm', 'text', 'muted', 'paper'] as const;
 
 /** Each is a variable in styles/theme.css. */
 export type ColorName = (typeof COLORS)[number];

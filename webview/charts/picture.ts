@@ -25,7 +25,7 @@ export function picture(chart: HTMLCanvasElement, title: string, legend: LegendI
   const density = chart.width / width;
   canvas.width = (width + 2 * MARGIN) * density;
   canvas.height = (chartTop + height + 2 * MARGIN) * density;
-  context.fillStyle = palette.background;
+  context.fillStyle = palette.paper;
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.scale(density, density);
   context.translate(MARGIN, MARGIN);

@@ -60,7 +60,7 @@ export function scatterDrawing(series: ScatterSeries[], x: ScatterAxis, y: Scatt
       plugins: {
         tooltip: {
           displayColors: false,
-          backgroundColor: palette.background,
+          backgroundColor: palette.paper,
           borderColor: palette.muted,
           borderWidth: 1,
           bodyColor: palette.text,
@@ -91,7 +91,7 @@ function dataset(
     pointHitRadius: 6,
     pointBorderWidth: 1.5,
     pointBorderColor: palette[color],
-    pointBackgroundColor: points.map(({ mark }) => (mark === 'dot' ? palette[color] : palette.background)),
+    pointBackgroundColor: points.map(({ mark }) => (mark === 'dot' ? palette[color] : palette.paper)),
   };
 }
 

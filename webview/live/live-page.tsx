@@ -97,8 +97,8 @@ function Banners({
         </Banner>
       )}
       {fallback && (
-        <Banner tone="warning" title={`Fallback is serving since ${since(fallback)}.`}>
-          {fallback.reason}
+        <Banner tone="warning" title={`Fallback serving since ${since(fallback)}.`}>
+          Reason: {fallback.reason}
         </Banner>
       )}
       {several(breaches, 'Guardrail breached')}

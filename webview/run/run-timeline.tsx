@@ -4,7 +4,6 @@ import { formatNumber } from '../../src/results/format';
 import type { VariantResult } from '../../src/results/result';
 import type { Axis, Curves, RunView, Trace } from '../../src/results/series';
 import { useChoices } from '../choices';
-import { Segments } from '../controls/pickers';
 import { Section } from '../controls/section';
 import { Events } from '../timeline/events';
 import { describeFetch, useDetail, useFetched, type Fetched, type TraceSource } from '../timeline/fetching';
@@ -14,6 +13,7 @@ import { changesIn, marksOf, type Marks, type TraceEvent } from '../timeline/mar
 import { bucketsIn, type Span } from '../timeline/scale';
 import { useViewport } from '../timeline/viewport';
 import { variantOverlay } from '../variants/overlay';
+import { ReplicatePicker } from './replicate-picker';
 
 interface Props {
   view: RunView;
@@ -59,7 +59,7 @@ function Charts({
 }: Props & { axis: Axis; whole?: Trace; fetched: Fetched }): VNode {
   const result = view.result.variants[variant];
   const curves = view.curves[variant];
-  const [choices, choose] = useChoices();
+  const [choices] = useChoices();
   const viewport = useViewport(axis, result.stepMs);
   const { span } = viewport;
   const detail = useDetail(source, whole, span, span !== viewport.extent);
@@ -82,38 +82,12 @@ function Charts({
     return { ...marksOf(trace, span, selected), of: mean ? replicateName : undefined };
   }, [trace, axis, result, span, selected, mean, replicateName]);
 
-  const pick = (chosen: number): void =>
-    choose({ replicate: Math.max(0, Math.min(result.replicates - 1, chosen)), mean: false });
   return (
     <>
       <Section title="Over time">
         <LaneStack {...{ lanes, marks, viewport }} status={describeFetch(fetched) ?? describeFetch(detail)}>
-          {curves && (
-            <Segments
-              label="Show"
-              options={[
-                { value: true, label: 'Mean' },
-                { value: false, label: source ? 'Replicate' : 'Replicate 1' },
-              ]}
-              value={mean}
-              onChange={(value) => choose({ mean: value })}
-            />
-          )}
-          {source && result.replicates > 1 && (
-            <>
-              <input
-                type="number"
-                aria-label="Replicate number"
-                min={1}
-                max={result.replicates}
-                key={replicate}
-                defaultValue={replicate + 1}
-                onChange={({ currentTarget }) => pick(Math.round(currentTarget.valueAsNumber || 1) - 1)}
-              />
-              <button class="plain" title="The replicate that went worst" onClick={() => pick(result.worstReplicate)}>
-                Worst
-              </button>
-            </>
+          {result.replicates > 1 && (curves ?? source) && (
+            <ReplicatePicker {...{ result, replicate }} mean={curves && mean} others={source !== undefined} />
           )}
         </LaneStack>
       </Section>

@@ -5,7 +5,7 @@ import { faded, type Palette } from '../charts/palette';
 import type { Lane, Line } from './lanes';
 import type { Marks } from './marks';
 import type { TimePoint } from './points';
-import { ticksIn } from './ticks';
+import { ticksIn, valueTicks } from './ticks';
 import type { Viewport } from './viewport';
 
 type Dataset = ChartDataset<'line', Point[]>;
@@ -118,7 +118,7 @@ function markDatasets({ alarms, fallback }: Marks, palette: Palette): Dataset[] 
       pointRotation: 180,
       pointRadius: 5,
       pointBorderColor: palette.alarm,
-      pointBackgroundColor: alarms.map(({ isFalse }) => (isFalse ? palette.background : palette.alarm)),
+      pointBackgroundColor: alarms.map(({ isFalse }) => (isFalse ? palette.paper : palette.alarm)),
     });
   }
   return datasets;
@@ -168,19 +168,27 @@ function xScale({ span, clock }: Viewport, palette: Palette): Scale {
   };
 }
 
-function yScale({ lines, percent }: Lane, palette: Palette): Scale {
+function yScale({ lines, percent, minor }: Lane, palette: Palette): Scale {
   const style = axisStyle(palette);
   const stacked = lines[0].style === 'stacked';
   return {
     ...style,
-    ...(stacked ? { stacked, min: 0, max: 1 } : {}),
+    ...(stacked ? { stacked, min: 0, max: 1 } : { bounds: 'data', afterDataLimits: leaveRoom }),
     type: 'linear',
     ticks: {
       ...style.ticks,
-      maxTicksLimit: 5,
+      autoSkip: false,
       callback: (value, _index, ticks) =>
         percent ? `${tickLabel(100 * Number(value), ticks)}%` : tickLabel(Number(value), ticks),
     },
+    afterBuildTicks: (scale) => void (scale.ticks = valueTicks(scale, minor ? 4.5 : 6)),
     afterFit: (scale) => void (scale.width = Math.max(PLOT_LEFT, scale.width)),
   };
+}
+
+/** A margin around the data that, unlike rounding out to the next tick, is small and never crosses zero. */
+function leaveRoom(scale: { min: number; max: number }): void {
+  const room = 0.08 * (scale.max - scale.min);
+  scale.min = scale.min >= 0 ? Math.max(0, scale.min - room) : scale.min - room;
+  scale.max += room;
 }

@@ -33,10 +33,16 @@ export function LaneStack({ lanes, marks, viewport, children, status }: Props): 
       {text}
     </button>
   );
+  const hint = (
+    <p class="note hint">
+      {capitalized(describeSpan(span, clock))}.{' '}
+      {status ?? (zoomed ? 'Shift-drag pans; double-click shows all.' : 'Drag across a chart to zoom.')}
+    </p>
+  );
   return (
     <div class="lanes">
       <div class="toolbar sticky">
-        {children}
+        {children || hint}
         <div class="segments zoom" role="group" aria-label="Zoom">
           {zoomed && control('Show all', 'All', () => viewport.zoomTo())}
           {zoomed && control('Pan left', '‹', () => panBy(viewport, -0.5))}
@@ -45,10 +51,7 @@ export function LaneStack({ lanes, marks, viewport, children, status }: Props): 
           {control('Zoom in', '+', () => zoomBy(viewport, 0.5), true)}
         </div>
       </div>
-      <p class="note hint">
-        {capitalized(describeSpan(span, clock))}.{' '}
-        {status ?? (zoomed ? 'Shift-drag pans; double-click shows all.' : 'Drag across a chart to zoom.')}
-      </p>
+      {children && hint}
       <p id="chart-keys" hidden>
         {KEYS_HELP}
       </p>

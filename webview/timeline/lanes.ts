@@ -165,7 +165,7 @@ function armLane(arms: Series[]): Lane {
       style: 'stacked',
     });
   }
-  return { id: 'arms', title: 'Share of traffic by arm', lines, percent: true, minor: true };
+  return { id: 'arms', title: 'Arm shares', lines, percent: true, minor: true };
 }
 
 /** A chart for each metric. Its several series, such as one per arm, share as few charts as they can. */

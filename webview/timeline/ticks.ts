@@ -29,22 +29,28 @@ export function ticksIn(span: Span, most: number, clock: Clock): Tick[] {
   const wanted = (span.max - span.min) / most;
   if (clock.utc) return utcTicks(span, wanted);
   if (clock.stepMs) return elapsedTicks(span, wanted * clock.stepMs, clock.stepMs);
-  const stride = roundStride(wanted);
+  const stride = roundStride(Math.max(1, wanted));
   return multiples(span, stride).map((value) => ({
     value,
     label: stride >= 1e5 ? MILLIONS.format(value) : formatNumber(value),
   }));
 }
 
+/** Round values in a range of any size. */
+export function valueTicks(range: Span, most: number): { value: number }[] {
+  const stride = roundStride((range.max - range.min) / most);
+  return stride > 0 ? multiples(range, stride).map((value) => ({ value })) : [];
+}
+
 function utcTicks(span: Span, wanted: number): Tick[] {
-  const stride = wanted < SECOND / 2 ? roundStride(wanted) : STRIDES_MS.find((ms) => ms >= wanted);
+  const stride = wanted < SECOND / 2 ? roundStride(Math.max(1, wanted)) : STRIDES_MS.find((ms) => ms >= wanted);
   if (stride !== undefined) {
     return multiples(span, stride).map((value) => ({
       value,
       label: value % DAY === 0 ? DATE.format(value) : utc(value).split(' ')[1],
     }));
   }
-  const months = [1, 2, 3, 6].find((n) => n * MONTH >= wanted) ?? 12 * roundStride(wanted / (12 * MONTH));
+  const months = [1, 2, 3, 6].find((n) => n * MONTH >= wanted) ?? 12 * roundStride(Math.max(1, wanted / (12 * MONTH)));
   const monthOf = (time: number): number =>
     (new Date(time).getUTCFullYear() - 1970) * 12 + new Date(time).getUTCMonth();
   // Counted from year 0, so that decades and centuries are the round ones.
@@ -78,7 +84,7 @@ export function elapsed(ms: number): string {
 
 /** The least of 1, 2, 5, 10, 20 and so on that is at least `wanted`. */
 function roundStride(wanted: number): number {
-  const power = 10 ** Math.floor(Math.log10(Math.max(1, wanted)));
+  const power = 10 ** Math.floor(Math.log10(wanted));
   return power * ([1, 2, 5].find((factor) => factor * power >= wanted) ?? 10);
 }
 
