@@ -14,6 +14,7 @@ await Promise.all([
       extension: 'src/extension/main.ts',
       'extension-analysis': 'src/extension/threads/analysis.ts',
       'extension-lab': 'src/extension/threads/lab.ts',
+      'extension-watch': 'src/extension/threads/watch.ts',
     }),
   }),
   ...['webview/main.ts', 'webview/main.css'].map((file) =>

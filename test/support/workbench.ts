@@ -76,6 +76,24 @@ export class Workbench {
     await input.press('Enter');
   }
 
+  /** Answers the dialog that asks where to save. */
+  async saveAs(file: string): Promise<void> {
+    // It fills in its suggestion once it has listed the folder.
+    await this.entry('..').waitFor();
+    await this.answer(file);
+  }
+
+  async contextMenu(target: Locator, title: string): Promise<void> {
+    await target.click({ button: 'right' });
+    // A menu ignores clicks for a moment after it opens.
+    await this.page.getByRole('menuitem', { name: title }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+  }
+
   /** The notification that holds this text. */
   notification(text: string | RegExp): Locator {
     return this.page.locator('.notification-toast').filter({ hasText: text }).first();

@@ -1,0 +1,36 @@
+// Follows one scenario. It has a thread to itself, so that no run delays its alarms.
+import type { LiveControl, LiveView } from '../../protocol';
+import type { Progress } from '../../results/series';
+import type { ScenarioInput, TraceRequest } from '../../runner/run';
+import { startWatch } from './pending';
+import type { Watch } from '../../watch/api';
+import { serve, type Call } from './serve';
+
+let watch: Watch | undefined;
+const stopping = new AbortController();
+
+const methods = {
+  /** Settles when the watch has ended and saved its state. */
+  follow: async (
+    input: ScenarioInput,
+    { emit }: Call<{ progress: Progress } | { live: LiveView } | { line: string }>,
+  ) => {
+    const { signal } = stopping;
+    watch = await startWatch(input, {
+      signal,
+      onProgress: (progress) => emit({ progress }),
+      onUpdate: (live) => emit({ live }),
+      onLog: (line) => emit({ line }),
+    });
+    if (signal.aborted) watch.control({ action: 'stop' });
+    await watch.ended;
+  },
+  control: (control: LiveControl) => {
+    if (control.action === 'stop') stopping.abort();
+    watch?.control(control);
+  },
+  trace: ({ from, to }: TraceRequest) => watch!.trace(from, to),
+};
+
+export type WatchMethods = typeof methods;
+serve(methods);

@@ -1,0 +1,3 @@
+import './diagnostics.suite';
+import './runs.suite';
+import './commands.suite';
