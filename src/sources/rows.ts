@@ -52,9 +52,10 @@ export class RowFile {
   constructor(
     file: string,
     readonly width: number,
+    mostRows = Infinity,
   ) {
     this.fd = openSync(file, 'r');
-    this.rows = Math.floor(fstatSync(this.fd).size / (8 * width));
+    this.rows = Math.min(mostRows, Math.floor(fstatSync(this.fd).size / (8 * width)));
   }
 
   read(firstRow: number, into: Float64Array): number {

@@ -29,4 +29,6 @@ export interface Watch {
   control(control: LiveControl): void;
   /** The steps from `from` up to `to`, as far as they are kept: exact when they are few. It works after the end too. */
   trace(from: number, to: number): Trace;
+  /** Frees the kept steps, after the end. The end of the thread does as much. */
+  dispose(): void;
 }

@@ -5,6 +5,7 @@ import type { Notice } from '../sources/alerts/alert';
 import { isoTime } from '../sources/time';
 import type { History } from './history';
 import { columnOf, Recovery, type Span } from './recovery';
+import { isSameBreach } from './timeline';
 
 /** How much of the past stands for "healthy": three weeks, within these numbers of steps. */
 const HEALTHY = { ms: 21 * DAY_MS, least: 2000, most: 50_000 };
@@ -101,9 +102,7 @@ export class Incidents {
   }
 
   breach(event: BreachEvent): void {
-    const open = this.log.breaches.find(
-      (other) => other.event.guardrail === event.guardrail && other.event.metric === event.metric,
-    );
+    const open = this.log.breaches.find((other) => isSameBreach(other.event, event));
     if (event.kind === 'breach' && !open) {
       const incident = { key: this.keyOf(event.guardrail, event), event };
       this.log.breaches.push(incident);
