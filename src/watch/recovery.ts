@@ -67,7 +67,10 @@ export class Recovery {
   private readonly healthyPoints: number;
   /** Running totals over the points since the change. */
   private readonly totals = [0];
+  private readonly squares = [0];
   private readonly weights = [0];
+  /** Of the differences between neighbours since the change: twice the variance, whatever the level does. */
+  private jumps = { squares: 0, last: NaN };
   /** How many of those points led up to the alarm. */
   private toAlarm = 0;
   private next: number;
@@ -91,6 +94,8 @@ export class Recovery {
       const { value, weight } = this.read(row);
       if (Number.isNaN(value)) continue;
       this.totals.push(this.totals.at(-1)! + weight * value);
+      this.squares.push(this.squares.at(-1)! + weight * value * value);
+      this.jumps = { squares: this.jumps.squares + (weight * (value - this.jumps.last) ** 2 || 0), last: value };
       this.weights.push(this.weights.at(-1)! + weight);
       if (step <= this.alarm.step) this.toAlarm++;
       else if (this.isBack()) return step;
@@ -122,7 +127,16 @@ export class Recovery {
   }
 
   private stepsToSee(change: number): number {
-    return Math.max(LEAST_STEPS, Math.ceil(((CLARITY * this.noise.longRunSd) / change) ** 2) || 0);
+    // A broken metric may be noisier than the healthy one was.
+    const sd = Math.max(this.noise.longRunSd, Math.sqrt(this.jumps.squares / (2 * this.weights.at(-1)!)));
+    return Math.max(LEAST_STEPS, Math.ceil(((CLARITY * sd) / change) ** 2) || 0);
+  }
+
+  /** Whether the points from `from` on lie around the old level, and do not just average out to it in wide swings. */
+  private isNear(from: number, tolerance: number): boolean {
+    const to = this.totals.length - 1;
+    const meanSquare = (this.squares[to] - this.squares[from]) / (this.weights[to] - this.weights[from]);
+    return Math.abs(this.mean(from, to)) <= tolerance && Math.sqrt(meanSquare) <= 2 * (this.noise.sd + tolerance);
   }
 
   private isBack(): boolean {
@@ -133,11 +147,10 @@ export class Recovery {
     const least = this.stepsToSee(claimed);
     if (since < least) return false;
     // A false alarm: nothing since sets the metric apart from its past.
-    if (Math.abs(this.mean(toAlarm, count)) <= Math.min(this.tolerance(claimed), 2 * this.standardError(since)))
-      return true;
+    if (this.isNear(toAlarm, Math.min(this.tolerance(claimed), 2 * this.standardError(since)))) return true;
     // An alarm comes on a run of bad luck, so it overstates the change. Later steps measure it better.
     const change = this.mean(0, count - least);
     const window = Math.max(least, this.stepsToSee(change));
-    return since >= window && Math.abs(this.mean(count - window, count)) <= this.tolerance(change);
+    return since >= window && this.isNear(count - window, this.tolerance(change));
   }
 }

@@ -7,6 +7,8 @@ export interface Batch {
   rows: Cell[][];
   /** The line on which a row starts. It may be slow: it is for messages. */
   lineOf(row: number): number;
+  /** What is wrong with the line after these rows. The next batch starts past it. */
+  fault?: Error;
 }
 
 /** A file's format: its text as rows of cells under named columns. */

@@ -8,6 +8,8 @@ import { faultAt, type TextFile } from './text-file';
 /** In order of preference: a comma is the likeliest to be part of a number or a name. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const HEAD_ROWS = 60;
+/** In a growing file, quotes still open after this many lines are taken for a mistake. */
+const LINES_AWAITED = 20;
 
 /** Only the streaming parser says where the last whole row ended. Its "fast mode" is the slower one here. */
 function parse(text: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
@@ -81,25 +83,26 @@ export class CsvReader implements CellReader {
     const { text, line } = this;
     const piece = this.unparsed ? '' : text.next(line);
     this.unparsed = false;
-    if (this.rest !== '' && (piece === undefined ? !text.growing : this.rest.length > 3 * LIMITS.rowBytes)) {
-      throw faultAt(text.file, line, 'bad-quotes', 'a quote opens here and never closes. Close it, or remove it.');
+    if (piece === undefined && (this.rest === '' || (text.growing && this.rest.split('\n').length <= LINES_AWAITED))) {
+      return undefined;
     }
-    if (piece === undefined) return undefined;
-    let input = this.rest + piece;
+    let input = this.rest + (piece ?? '');
     // The one way to write a missing value in a lone column, which the parser would not tell from an empty line.
     if (this.headers.length === 1) input = input.replace(/^""$/gm, 'NaN');
-    const { data: rows, meta, errors } = parse(input, this.delimiter);
-    const lineOf = (row: number): number => line + linesIn(rows.slice(0, row));
+    const { data, meta, errors } = parse(input, this.delimiter);
     const stray = errors.find(({ code }) => code === 'InvalidQuotes');
-    if (stray) {
-      throw faultAt(
-        text.file,
-        lineOf(stray.row ?? 0),
-        'bad-quotes',
-        'a quoted cell does not end at its closing quote. Close it, and write a quote inside it as "".',
-      );
-    }
+    const rows = stray ? data.slice(0, stray.row) : data;
+    const lineOf = (row: number): number => line + linesIn(rows.slice(0, row));
     this.rest = input.slice(meta.cursor);
+    if (stray || piece === undefined || this.rest.length > LIMITS.rowBytes) {
+      // Whoever goes on past the fault, as a watch does, goes on from the next line.
+      const faulty = lineOf(rows.length);
+      this.line = faulty + 1;
+      this.rest = input.split('\n').slice(this.line - line).join('\n');
+      this.unparsed = true;
+      const message = 'a quoted cell does not end where it should. Close its quotes, and write a quote inside it as "".';
+      return { rows, lineOf, fault: faultAt(text.file, faulty, 'bad-quotes', message) };
+    }
     if (!input.includes('"')) this.line += rows.length;
     else for (let at = input.indexOf('\n'); at >= 0 && at < meta.cursor; at = input.indexOf('\n', at + 1)) this.line++;
     return { rows, lineOf };

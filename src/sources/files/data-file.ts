@@ -12,7 +12,7 @@ export interface DataFile {
   file: string;
   format: Format;
   params: FileParams;
-  /** Whether a last line with no end is still being written. */
+  /** Whether it is being followed: a last line with no end is then held back, and a bad row is passed over. */
   growing?: boolean;
 }
 
@@ -44,7 +44,8 @@ export async function surveyFile(
     for (let rows = 0; batch; batch = reader.next()) {
       const wanted = Math.max(HEAD.leastRows, Math.min(HEAD.rows, Math.floor(HEAD.cells / reader.headers.length)));
       const taken = batch.rows.slice(0, Math.max(0, wanted - rows));
-      head.push({ ...batch, rows: taken });
+      if (batch.fault && !growing && taken.length === batch.rows.length) throw batch.fault;
+      head.push({ lineOf: batch.lineOf, rows: taken });
       survey(head.at(-1)!, () => [...surveys.keys()]);
       rows = surveys.some(({ filled }) => filled > 0) ? rows + taken.length : 0;
       if (rows >= wanted) break;

@@ -133,8 +133,9 @@ export class FileFeed implements Feed {
     const { passed, latest, layout } = this;
     if (this.restart) return;
     if (layout.time) {
-      const tied =
-        row[0] === latest.time && passed && (passed.resuming || passed.records > 0) && passed.ties++ < latest.ties;
+      // In an event log, a new file may well begin within the second in which the old one ended.
+      const isRepeat = passed && (passed.resuming || passed.records > 0 || !this.buckets);
+      const tied = isRepeat && row[0] === latest.time && passed.ties++ < latest.ties;
       if (passed && (tied || row[0] < latest.time)) return void passed.records++;
       if (row[0] > Math.max(Date.now(), latest.time) + FURTHEST_AHEAD_MS)
         return this.fault('a row is dated far in the future.');

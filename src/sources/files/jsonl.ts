@@ -17,6 +17,8 @@ export class JsonLinesReader implements CellReader {
   readonly headers: string[];
   private readonly columns = new Map<string, number>();
   private line = 1;
+  /** Lines after a faulty one. */
+  private rest: string[] = [];
 
   constructor(
     private readonly text: TextFile,
@@ -27,18 +29,22 @@ export class JsonLinesReader implements CellReader {
 
   next(): Batch | undefined {
     const first = this.line;
-    const lines = this.text.next(first)?.split('\n').slice(0, -1);
+    const lines = this.rest.length > 0 ? this.rest : this.text.next(first)?.split('\n').slice(0, -1);
     if (!lines) return undefined;
-    const rows = lines.map((line) => {
-      const row: Cell[] = [];
-      this.flatten(this.parse(line), '', 1, row);
-      this.line++;
-      return row;
-    });
-    return { rows, lineOf: (row) => first + row };
+    const batch: Batch = { rows: [], lineOf: (row) => first + row };
+    for (let i = 0; i < lines.length && !batch.fault; i++, this.line++) {
+      const record = this.parse(lines[i]);
+      if (record) batch.rows.push(this.flatten(record, '', 1, []));
+      else {
+        const cure = /^\s*(?:\[|\{\s*$)/.test(lines[i]) ? `Convert the file with jq -c '.[]'.` : 'Mend or remove the line.';
+        batch.fault = faultAt(this.text.file, this.line, 'bad-json', `JSON Lines needs one whole JSON object on each line. ${cure}`);
+      }
+    }
+    this.rest = lines.slice(this.line - first);
+    return batch;
   }
 
-  private parse(line: string, mended = false): Record<string, unknown> {
+  private parse(line: string, mended = false): Record<string, unknown> | undefined {
     try {
       const value: unknown = JSON.parse(line);
       if (isRecord(value)) return value;
@@ -50,16 +56,10 @@ export class JsonLinesReader implements CellReader {
         .replace(/,$/, '');
       if (!mended) return this.parse(plain, true);
     }
-    const cure = /^\s*(?:\[|\{\s*$)/.test(line) ? `Convert the file with jq -c '.[]'.` : 'Mend or remove the line.';
-    throw faultAt(
-      this.text.file,
-      this.line,
-      'bad-json',
-      `JSON Lines needs one whole JSON object on each line. ${cure}`,
-    );
+    return undefined;
   }
 
-  private flatten(record: Record<string, unknown>, prefix: string, depth: number, row: Cell[]): void {
+  private flatten(record: Record<string, unknown>, prefix: string, depth: number, row: Cell[]): Cell[] {
     for (const key in record) {
       const value = record[key];
       if (typeof value === 'string' || typeof value === 'number') row[this.columnOf(prefix + key)] = value;
@@ -67,6 +67,7 @@ export class JsonLinesReader implements CellReader {
       else if (value === null) this.columnOf(prefix + key);
       else if (isRecord(value) && depth < MAX_DEPTH) this.flatten(value, `${prefix}${key}.`, depth + 1, row);
     }
+    return row;
   }
 
   private columnOf(key: string): number {

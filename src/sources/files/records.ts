@@ -59,6 +59,7 @@ export class RecordCleaner {
       }
       if (plain || this.mend(batch, i, width)) take(row, cells);
     }
+    if (batch.fault) this.onFault(batch.fault);
   }
 
   /** The slow way, for a row with anything unusual in it. Returns whether it is data. */
@@ -151,7 +152,7 @@ export async function readRecords(
   const text = new TextFile(source.file, source.growing);
   try {
     const reader = source.format(text);
-    const cleaner = new RecordCleaner(source, layout);
+    const cleaner = new RecordCleaner(source, layout, source.growing ? () => {} : undefined);
     for (let batch = reader.next(); batch; batch = reader.next()) {
       cleaner.clean(batch, reader.headers.length, take);
       await breathe(signal);
