@@ -1,8 +1,11 @@
 import type { DriftEvent } from '../core/events';
 import type { LiveControl, LiveView } from '../protocol/live';
 import type { Progress, Trace } from '../results/series';
+import type { Lab } from '../runner/lab';
 
 export interface WatchOptions {
+  /** Calibrates, at the start and as the history grows. */
+  lab: Pick<Lab, 'prepare'>;
   /** Where a watch on real data keeps its state. By default, `.driftlab/watch` beside the scenario. */
   stateFolder?: string;
   /** Forget the saved state and start from history again. */

@@ -1,16 +1,15 @@
 import type { Spec } from '../core/component';
-import type { Experiment, Supplies } from '../core/engine/experiment';
 import { ProblemError } from '../core/problem';
 import type { LiveView } from '../protocol/live';
 import { breathe } from '../sources/rows';
-import type { Access, DataDefinition, Feed, Polled, Spool } from '../sources/source';
+import type { Access, DataDefinition, Feed, Polled } from '../sources/source';
 import type { WatchOptions } from './api';
 import { Journal } from './journal';
 import type { Target } from './outbox';
 import { Pager } from './pager';
 import { digest, type JournalState, type Saved } from './saved';
 import { Session } from './session';
-import { Timeline } from './timeline';
+import type { Timeline } from './timeline';
 
 const STEPS_AT_ONCE = 2000;
 const SAVE_EVERY_MS = 1000;
@@ -28,8 +27,8 @@ export interface Followed {
   source: DataDefinition;
   access: Access;
   targets: Target[];
-  /** Studies the rows and calibrates on them. */
-  prepare(spool: Spool, signal: AbortSignal): Promise<{ experiment: Experiment; supplies: Supplies }>;
+  /** Calibrates on the journal's studied rows, for a timeline that has yet to take its first step. */
+  prepare(signal: AbortSignal, journal: Journal): Promise<Timeline>;
 }
 
 /** Follows real data. Rows go to the journal, then through the detectors, and a notice is saved before it is sent. */
@@ -68,7 +67,12 @@ export class Follower extends Session {
     saved.removeOldJournals();
     try {
       this.options.onProgress?.({ phase: 'reading', fraction: 0 });
-      const journal = new Journal(await followed.source.history(followed.data, followed.access, saved.newJournal(), signal), 0);
+      const history = await followed.source.history(followed.data, followed.access, saved.newJournal(), signal);
+      // Two rows give the length of a step, and the first values give the series.
+      if (history.rows < 2 || history.columns.every(({ name }) => history.report.missing[name] === history.rows)) {
+        return this.note({ warnings: [], silence: 'Waiting for the first values.' });
+      }
+      const journal = new Journal(history, 0);
       const { rows, savedSpool: studied } = journal;
       await this.replay(journal, { dataKey, scenarioKey, studied, mark: 0, handled: rows, liveFrom: rows, heard: [] }, signal);
     } catch (cause) {
@@ -92,7 +96,7 @@ export class Follower extends Session {
     try {
       this.show();
       this.pager.outbox.deliver();
-      while (!this.feed && (await this.rest(RETRY_MS))) await this.open();
+      for (let tries = 1; !this.feed && (await this.rest(Math.min(tries, 15) * RETRY_MS)); tries++) await this.open();
       for (let waitMs = 0; await this.rest(waitMs); ) waitMs = await this.follow();
     } catch (cause) {
       if (!this.stopping.signal.aborted) throw cause;
@@ -140,8 +144,7 @@ export class Follower extends Session {
     const isNew = kept !== this.saved.state.journal;
     let timeline: Timeline | undefined;
     try {
-      const { experiment, supplies } = await followed.prepare(journal.studied, signal);
-      timeline = new Timeline(experiment, { ...supplies, table: journal });
+      timeline = await followed.prepare(signal, journal);
       kept.handled = Math.min(kept.handled, journal.rows);
       pager.beginReplay();
       while (timeline.step < kept.handled) {

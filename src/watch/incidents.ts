@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { DAY_MS } from '../core/duration';
 import type { AlarmEvent, BreachEvent } from '../core/events';
+import { describeEvent } from '../results/format';
 import type { Notice } from '../sources/alerts/alert';
 import { isoTime } from '../sources/time';
 import type { History } from './history';
@@ -27,21 +28,6 @@ export interface AlarmIncident extends Incident {
 export interface IncidentLog {
   alarms: AlarmIncident[];
   breaches: Incident<BreachEvent>[];
-}
-
-function figure(value: number): string {
-  return Number(value.toPrecision(4)).toLocaleString('en-US', { maximumFractionDigits: 20 });
-}
-
-function describe(event: AlarmEvent | BreachEvent): string {
-  if (event.kind !== 'alarm') {
-    const side = event.value > event.limit ? 'above' : 'below';
-    return `${event.metric} is at ${figure(event.value)}, ${side} the limit of ${figure(event.limit)} (${event.guardrail})`;
-  }
-  const what = event.aspect === 'level' ? event.metric : `the ${event.aspect} of ${event.metric}`;
-  const levels = event.before === event.after ? '' : ` from ${figure(event.before)} to ${figure(event.after)}`;
-  const since = event.changeTime ?? `row ${event.changeStep}`;
-  return `${what} ${event.direction === 'up' ? 'rose' : 'fell'}${levels}, since ${since} (${event.detector})`;
 }
 
 /** Decides what is paged: one incident for one change, until the metric is back. */
@@ -91,7 +77,7 @@ export class Incidents {
     for (const incident of over) this.recoveries.delete(incident);
     const incident = { key: this.keyOf(event.detector, event), event, healthy };
     this.log.alarms = [...this.log.alarms.filter((other) => !over.includes(other)), incident];
-    this.send('trigger', incident, describe(event), event.step);
+    this.send('trigger', incident, describeEvent(event), event.step);
   }
 
   /** Whether a past alarm's metric has yet to come back. */
@@ -106,7 +92,7 @@ export class Incidents {
     if (event.kind === 'breach' && !open) {
       const incident = { key: this.keyOf(event.guardrail, event), event };
       this.log.breaches.push(incident);
-      this.send('trigger', incident, describe(event), event.step);
+      this.send('trigger', incident, describeEvent(event), event.step);
     } else if (event.kind === 'breach-ended' && open) {
       this.log.breaches = this.log.breaches.filter((other) => other !== open);
       this.send('resolve', open, `${event.metric} is within the limit of ${event.guardrail} again`, event.step);

@@ -55,6 +55,12 @@ export class Journal implements Seen {
     return { ...this.studied, file: basename(this.studied.file) };
   }
 
+  /** All of the rows so far. */
+  whole(): Spool {
+    this.sync();
+    return { ...this.studied, rows: this.rows, report: this.report };
+  }
+
   read(firstRow: number, into: Float64Array): number {
     return this.log.read(firstRow, into);
   }

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { createHmac } from 'node:crypto';
 import type { Credentials } from '../../src/sources/source';
-import { cpuLog, START } from '../support/cpu-log';
-import { load, problemOf, type Loaded } from '../support/data';
+import { ALARM_TIME, alarmTimes, cpuLog, START } from '../support/cpu-log';
+import { load, problemOf, scratchFolder, until, type Loaded } from '../support/data';
 import { INFLUX_JWT_SECRET, INFLUX_USER, need, startInflux, type Influx } from '../support/servers';
+import { pagerDuty } from '../support/stand-ins';
+import { pagingScenario, routingKeyFor, stopWatching, watching } from '../support/watching';
 
 describe('a real InfluxDB', () => {
   const log = cpuLog();
@@ -32,6 +34,7 @@ describe('a real InfluxDB', () => {
       ...log.slice(0, 1500).flatMap(([time]) => [`edge,arm=a n=1 ${time}`, `edge,arm=b n=2 ${time}`]),
     ]);
   });
+  afterEach(stopWatching);
   after(() => server?.stop());
 
   for (const query of [
@@ -46,6 +49,27 @@ describe('a real InfluxDB', () => {
       assert.deepEqual((await read(query)).table, log);
     });
   }
+
+  it('gives one alarm, at the time at which the file gives it', async () => {
+    const data = { type: 'influxdb', url: `${server.url}?db=shop`, queries: { cpu: 'SELECT value FROM cpu' }, from: '2024-01-30', to: '2024-02-16' };
+    assert.deepEqual(await alarmTimes(data, { [server.url]: INFLUX_USER }), [ALARM_TIME]);
+  });
+
+  it('is watched for points that reach it late, and for a series that is new', async () => {
+    const pager = await pagerDuty();
+    const now = Date.now();
+    const points = (arm: string, from: number, to: number, level: number): string[] =>
+      Array.from({ length: to - from }, (_, i) => `live,arm=${arm} v=${level + (i % 3)} ${now - 400_000 + 1000 * (from + i)}`);
+    await server.write(points('a', 0, 200, 0));
+    const queries = { value: 'SELECT mean(v) FROM live GROUP BY arm' };
+    const data = JSON.stringify({ type: 'influxdb', url: server.url, database: 'shop', queries, from: 'now-10m', every: '1s' });
+    const credentials = { ...routingKeyFor(pager).credentials, [server.url]: INFLUX_USER };
+    const seen = await watching(pagingScenario(data, pager), scratchFolder(), { credentials });
+    await until(() => seen.view?.status === 'no-data');
+    await server.write([...points('a', 200, 300, 20), ...points('b', 250, 300, 0)]);
+    await until(() => pager.accepted.length > 0);
+    assert.match(pager.accepted[0].payload!.summary, /value\.a rose/);
+  });
 
   it('gives a metric for each tag, counts from "from", and takes silence for no data', async () => {
     const { names, table } = await read('SELECT count(n) FROM sales GROUP BY arm', {

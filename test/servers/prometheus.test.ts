@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { cpuLog, START, STEP_MS } from '../support/cpu-log';
-import { load, problemOf, type Loaded } from '../support/data';
+import { ALARM_TIME, alarmTimes, cpuLog, START, STEP_MS } from '../support/cpu-log';
+import { load, problemOf, scratchFolder, until, type Loaded } from '../support/data';
 import { need, PROMETHEUS_USER, startPrometheus, type Server } from '../support/servers';
+import { pagerDuty } from '../support/stand-ins';
+import { pagingScenario, routingKeyFor, stopWatching, watching } from '../support/watching';
 
 describe('a real Prometheus', () => {
   const log = cpuLog();
@@ -20,10 +22,32 @@ describe('a real Prometheus', () => {
       `sales{job="shop",arm="T2"} 2 ${(START + 3000 * STEP_MS) / 1000}`,
     ]);
   });
+  afterEach(stopWatching);
   after(() => server?.stop());
 
   it('gives back the rows put in', async () => {
     assert.deepEqual((await read({ cpu: 'cpu' })).table, log);
+  });
+
+  it('gives one alarm, at the time at which the file gives it', async () => {
+    const data = { type: 'prometheus', url: server.url, queries: { cpu: 'cpu' }, from: '2024-01-30', to: '2024-02-16' };
+    assert.deepEqual([await alarmTimes(), await alarmTimes(data, { [server.url]: PROMETHEUS_USER })], [[ALARM_TIME], [ALARM_TIME]]);
+  });
+
+  it('is watched through an outage, and pages once for a change during it', async () => {
+    const pager = await pagerDuty();
+    const outage = Math.ceil(Date.now() / 1000) + 2;
+    const query = `vector(time() * 7 % 3 + 20 * (time() > bool ${outage}))`;
+    const data = JSON.stringify({ type: 'prometheus', url: server.url, queries: { value: query }, from: 'now-1m', every: '250ms', retries: 0 });
+    const credentials = { ...routingKeyFor(pager).credentials, [server.url]: PROMETHEUS_USER };
+    const seen = await watching(pagingScenario(data, pager), scratchFolder(), { credentials });
+    await server.stop();
+    await until(() => seen.view?.status === 'no-data' && Date.now() > (outage + 1) * 1000);
+    assert.match(seen.view!.reason!, /Cannot reach/);
+    await server.start();
+    await until(() => pager.accepted.length > 0 && seen.view!.status === 'following');
+    await seen.stop();
+    assert.deepEqual([pager.actions(), seen.view!.data!.gaps, seen.view!.data!.missing], [['trigger'], 0, {}]);
   });
 
   it('is asked for more than its 11,000 points in parts', async () => {

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { ProblemError, type Problem } from '../../src/core/problem';
+import { Lab } from '../../src/runner/lab';
+import { performTask } from '../../src/runner/tasks';
 import { dataSources, dataSpecFor } from '../../src/sources';
 import type { Access, DataDefinition, Spool } from '../../src/sources/source';
 import { openTable } from '../../src/sources/spool';
@@ -18,6 +20,10 @@ export function scratchFolder(): string {
     process.once('exit', () => rmSync(root!, { recursive: true, force: true }));
   }
   return mkdtempSync(join(root, 'case-'));
+}
+
+export function labInProcess(): Lab {
+  return new Lab({ workerFile: '', executor: { capacity: 1, run: async (task) => performTask(task), dispose: async () => {} } });
 }
 
 export type DataSpec = { type: string } & Record<string, unknown>;

@@ -34,7 +34,8 @@ export function checkSize({ points }: Grid, columns: number): void {
   }
 }
 
-export async function loadServer(dialect: Dialect, connection: Connection, file: string): Promise<Spool> {
+/** @param live Leaves out the empty rows at the end, whose data may yet come. */
+export async function loadServer(dialect: Dialect, connection: Connection, file: string, live = false): Promise<Spool> {
   const { params, signal } = connection;
   const grid = historyGrid(dialect, params);
   const shape = serverShape(params);
@@ -82,7 +83,7 @@ export async function loadServer(dialect: Dialect, connection: Connection, file:
       }
       await breathe(signal);
     }
-    finishRowsBefore(grid.points);
+    finishRowsBefore(live ? rows + 1 : grid.points);
   });
   const spool = await describeSpool(file, { ...shape, columns: found.map(({ column }) => column) }, [...notes], signal);
   return { ...spool, seriesKeys: found.map(({ key }) => key) };

@@ -14,7 +14,7 @@ export function readingWith<Shape extends z.ZodRawShape>(
     peek: async (params) => serverShape(common(params)),
     load: (params, access, file, signal) => loadServer(dialect, { params: common(params), access, signal }, file),
     history: (params, access, file, signal) =>
-      loadServer(dialect, { params: { ...common(params), to: 'now' }, access, signal }, file),
+      loadServer(dialect, { params: { ...common(params), to: 'now' }, access, signal }, file, true),
     follow: (params, access, seen, signal) => new ServerFeed(dialect, { params: common(params), access, signal }, seen),
   };
 }
