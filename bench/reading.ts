@@ -17,7 +17,10 @@ async function cpuSeconds(work: () => unknown): Promise<number> {
 export async function run(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'driftlab-bench-'));
   const random = new Random('reading');
-  const rows = Array.from({ length: ROWS }, (_, i) => ({ time: new Date(1.7e12 + i * 60_000).toISOString(), value: random.normal().toFixed(4) }));
+  const rows = Array.from({ length: ROWS }, (_, i) => ({
+    time: new Date(1.7e12 + i * 60_000).toISOString(),
+    value: random.normal().toFixed(4),
+  }));
   const csv = `time,value\n${rows.map(({ time, value }) => `${time},${value}`).join('\n')}`;
   const jsonl = rows.map(({ time, value }) => `{"time":"${time}","value":${value}}`).join('\n');
   rows.length = 0;
@@ -25,7 +28,13 @@ export async function run(): Promise<void> {
   const cases = [
     { name: 'CSV', type: 'csv', text: csv, cellsOf, params: {} },
     { name: 'CSV into hourly buckets', type: 'csv', text: csv, cellsOf, params: { every: '1h' } },
-    { name: 'JSON Lines', type: 'jsonl', text: jsonl, cellsOf: (line: string) => Object.values<string>(JSON.parse(line)), params: {} },
+    {
+      name: 'JSON Lines',
+      type: 'jsonl',
+      text: jsonl,
+      cellsOf: (line: string) => Object.values<string>(JSON.parse(line)),
+      params: {},
+    },
   ];
   const table = [];
   try {
@@ -36,13 +45,19 @@ export async function run(): Promise<void> {
       const ours = await cpuSeconds(() => source.load({ path, ...params }, { folder }, join(folder, 'spool')));
       const naive = await cpuSeconds(() => {
         const values = new Float64Array(2 * (ROWS + 1));
-        readFileSync(path, 'utf8').split('\n').forEach((line, i) => {
-          const [time, value] = cellsOf(line);
-          values[2 * i] = Date.parse(time);
-          values[2 * i + 1] = Number(value);
-        });
+        readFileSync(path, 'utf8')
+          .split('\n')
+          .forEach((line, i) => {
+            const [time, value] = cellsOf(line);
+            values[2 * i] = Date.parse(time);
+            values[2 * i + 1] = Number(value);
+          });
       });
-      table.push({ file: name, 'CPU seconds': +ours.toFixed(2), 'speed against split and Date.parse': +(naive / ours).toFixed(2) });
+      table.push({
+        file: name,
+        'CPU seconds': +ours.toFixed(2),
+        'speed against split and Date.parse': +(naive / ours).toFixed(2),
+      });
     }
   } finally {
     rmSync(folder, { recursive: true });

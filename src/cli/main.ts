@@ -4,6 +4,7 @@ import { addCalibrate } from './commands/calibrate';
 import { addCheck } from './commands/check';
 import { addRun } from './commands/run';
 import { addScan } from './commands/scan';
+import { addWatch } from './commands/watch';
 import { EXIT, exitWith, UsageError } from './shell';
 
 const program = new Command('driftlab')
@@ -11,7 +12,7 @@ const program = new Command('driftlab')
   .version(version)
   .exitOverride();
 
-for (const add of [addRun, addCheck, addScan, addCalibrate]) add(program);
+for (const add of [addRun, addCheck, addScan, addCalibrate, addWatch]) add(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

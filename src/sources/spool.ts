@@ -70,4 +70,3 @@ function firstTimes(file: string, width: number): number[] {
   }
   return times;
 }
-

@@ -1,5 +1,5 @@
 import type { DataColumn, DataReport } from '../core/table';
-import { isoTime } from './time';
+import { isoTime } from '../core/time';
 
 /** A gap is a wait that leaves room for a missing row. Months of 28 to 31 days leave none. */
 const GAP_RATIO = 1.75;

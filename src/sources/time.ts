@@ -39,10 +39,6 @@ export function fromEpoch(count: number): number {
   return Math.round(count < 1e11 ? count * 1000 : count < 1e14 ? count : count < 1e17 ? count / 1e3 : count / 1e6);
 }
 
-export function isoTime(ms: number): string {
-  return new Date(ms).toISOString().replace('.000Z', 'Z');
-}
-
 function clockMs([, hours, minutes, seconds = '0', fraction = '', half, rest]: RegExpExecArray): number {
   const zone = ZONE.exec(rest);
   if (!zone || +hours > (half ? 12 : 24) || +minutes > 59 || +seconds > 60) return NaN;

@@ -56,13 +56,21 @@ export class Follower extends Session {
   /** Resumes, or reads the history. Throws on a mistake, while a source that is only away is left for `run` to wait on. */
   async open(signal = this.stopping.signal): Promise<void> {
     const { saved, followed } = this;
-    const dataKey = digest(Object.entries(followed.data).filter(([key]) => !INCIDENTAL.includes(key)).sort());
+    const dataKey = digest(
+      Object.entries(followed.data)
+        .filter(([key]) => !INCIDENTAL.includes(key))
+        .sort(),
+    );
     const scenarioKey = digest(followed.text);
     const kept = saved.state.journal?.dataKey === dataKey ? saved.state.journal : undefined;
     if (kept) {
       if (kept.scenarioKey !== scenarioKey) Object.assign(kept, { scenarioKey, liveFrom: kept.handled });
       this.options.onLog?.(`Resuming after ${kept.handled.toLocaleString('en-US')} rows.`);
-      return this.replay(new Journal({ ...kept.studied, file: saved.pathOf(kept.studied.file) }, kept.mark), kept, signal);
+      return this.replay(
+        new Journal({ ...kept.studied, file: saved.pathOf(kept.studied.file) }, kept.mark),
+        kept,
+        signal,
+      );
     }
     saved.removeOldJournals();
     try {
@@ -74,7 +82,11 @@ export class Follower extends Session {
       }
       const journal = new Journal(history, 0);
       const { rows, savedSpool: studied } = journal;
-      await this.replay(journal, { dataKey, scenarioKey, studied, mark: 0, handled: rows, liveFrom: rows, heard: [] }, signal);
+      await this.replay(
+        journal,
+        { dataKey, scenarioKey, studied, mark: 0, handled: rows, liveFrom: rows, heard: [] },
+        signal,
+      );
     } catch (cause) {
       if (!(cause instanceof ProblemError && PASSING.includes(cause.problem.code))) throw cause;
       this.note({ warnings: [], silence: cause.message });
@@ -97,7 +109,7 @@ export class Follower extends Session {
       this.show();
       this.pager.outbox.deliver();
       for (let tries = 1; !this.feed && (await this.rest(Math.min(tries, 15) * RETRY_MS)); tries++) await this.open();
-      for (let waitMs = 0; await this.rest(waitMs); ) waitMs = await this.follow();
+      for (let waitMs = 0; await this.rest(waitMs);) waitMs = await this.follow();
     } catch (cause) {
       if (!this.stopping.signal.aborted) throw cause;
     } finally {
@@ -122,17 +134,21 @@ export class Follower extends Session {
     const [journal, feed] = [this.journal!, this.feed!];
     const { signal } = this.stopping;
     let { pollMs } = feed;
-    const polled = await feed.poll((row) => journal.append(row)).catch((cause: unknown): Polled => {
-      if (!(cause instanceof ProblemError)) throw cause;
-      pollMs = Math.max(pollMs, RETRY_MS);
-      return { warnings: [], silence: cause.message };
-    });
+    const polled = await feed
+      .poll((row) => journal.append(row))
+      .catch((cause: unknown): Polled => {
+        if (!(cause instanceof ProblemError)) throw cause;
+        pollMs = Math.max(pollMs, RETRY_MS);
+        return { warnings: [], silence: cause.message };
+      });
     if (journal.mark !== this.saved.state.journal!.mark) this.save();
     const isNews = await this.catchUp(signal);
     this.note(polled);
     // Not during an incident, whose rows would be taken for the baseline.
     if (polled.wider || (isNews && journal.outgrown && this.pager.openAlarms.length === 0)) {
-      this.options.onLog?.(polled.wider ? 'A new series turned up. Calibrating again.' : 'The history has doubled. Calibrating again.');
+      this.options.onLog?.(
+        polled.wider ? 'A new series turned up. Calibrating again.' : 'The history has doubled. Calibrating again.',
+      );
       await this.replay(await journal.renewed(this.saved, polled.wider), this.saved.state.journal!, signal);
     }
     return pollMs;
@@ -195,7 +211,8 @@ export class Follower extends Session {
     const { silence, warnings } = this.polled;
     this.polled = polled;
     const news = polled.warnings.filter((warning) => !warnings.includes(warning));
-    if (polled.silence !== silence) news.push(polled.silence === undefined ? 'Data is coming again.' : `No data. ${polled.silence}`);
+    if (polled.silence !== silence)
+      news.push(polled.silence === undefined ? 'Data is coming again.' : `No data. ${polled.silence}`);
     for (const line of news) this.options.onLog?.(line);
     if (news.length > 0 || polled.warnings.length !== warnings.length) this.show();
   }

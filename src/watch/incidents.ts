@@ -3,7 +3,7 @@ import { DAY_MS } from '../core/duration';
 import type { AlarmEvent, BreachEvent } from '../core/events';
 import { describeEvent } from '../results/format';
 import type { Notice } from '../sources/alerts/alert';
-import { isoTime } from '../sources/time';
+import { isoTime } from '../core/time';
 import type { History } from './history';
 import { columnOf, Recovery, type Span } from './recovery';
 import { isSameBreach } from './timeline';

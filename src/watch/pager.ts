@@ -57,13 +57,17 @@ export class Pager {
     state.alarms = state.alarms.filter((incident) => {
       const { event, resolved } = incident;
       if (columnOf(history.columns, event.metric) < 0 || (renumbered && (resolved !== undefined || !event.time))) {
-        if (resolved === undefined) host.log(`The page for ${event.metric} no longer fits the scenario. Resolve it by hand.`);
+        if (resolved === undefined)
+          host.log(`The page for ${event.metric} no longer fits the scenario. Resolve it by hand.`);
         return false;
       }
       if (!renumbered) return true;
       const [changeStep, alarmStep] = [event.changeTime!, event.time!].map((time) => history.stepAt(Date.parse(time)));
       incident.event = { ...event, changeStep, step: alarmStep };
-      incident.healthy = { from: Math.max(0, changeStep - (incident.healthy.to - incident.healthy.from)), to: changeStep };
+      incident.healthy = {
+        from: Math.max(0, changeStep - (incident.healthy.to - incident.healthy.from)),
+        to: changeStep,
+      };
       return true;
     });
     const incidents = new Incidents(state, history, { scenario: host.scenario, id: state.id }, (notice) => {
@@ -72,10 +76,12 @@ export class Pager {
     });
     this.incidents = incidents;
     for (const { event } of state.breaches) {
-      if (!breaches.some((open) => isSameBreach(open, event))) incidents.breach({ ...event, kind: 'breach-ended', step: step - 1 });
+      if (!breaches.some((open) => isSameBreach(open, event)))
+        incidents.breach({ ...event, kind: 'breach-ended', step: step - 1 });
     }
     // New thresholds may put an alarm just before the row at which the old ones had yet to raise it.
-    for (const [event, since] of this.unheard.values()) if (incidents.stillStands(event, since)) this.hear(event, since);
+    for (const [event, since] of this.unheard.values())
+      if (incidents.stillStands(event, since)) this.hear(event, since);
   }
 
   /** Takes the events of new rows, up to step `to`. */

@@ -37,7 +37,7 @@ export class Playback extends Session {
     const { played } = this;
     const { steps } = played.experiment;
     this.show();
-    for (let due = 0, last = performance.now(); played.step < steps; ) {
+    for (let due = 0, last = performance.now(); played.step < steps;) {
       if (!(await this.rest(TICK_MS))) return 'Stopped.';
       const now = performance.now();
       // A simulation too slow for its speed falls behind the clock, rather than ever further behind its controls.

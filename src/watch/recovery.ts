@@ -1,7 +1,7 @@
 import type { Column } from '../core/engine/columns';
 import type { AlarmEvent } from '../core/events';
 import type { History } from './history';
-import { fitReference, noiseOf, type Noise, type Point } from './reference';
+import { atLatestLevel, fitReference, noiseOf, type Noise, type Point } from './reference';
 
 /** Steps from `from` up to `to`. */
 export interface Span {
@@ -21,25 +21,29 @@ export function columnOf(columns: readonly Column[], name: string): number {
   return index >= 0 ? index : columns.findIndex((column) => column.metric === name);
 }
 
-/** Reads a point from a step of the history, less what the healthy span leads one to expect. */
+/** Reads a point from a step of the history. */
 type Reader = (row: Float64Array) => Point;
 
 function pointsOf(history: History, { from, to }: Span, read: Reader): Point[] {
   return Array.from(history.rows(from, to), read).filter(({ value }) => !Number.isNaN(value));
 }
 
-function centred(history: History, healthy: Span, read: Reader, fallback: number): Reader {
-  const points = pointsOf(history, healthy, read);
+/** A reader whose values are zero on average while healthy, and those healthy points. */
+interface Centred {
+  read: Reader;
+  healthy: Point[];
+}
+
+function centred(history: History, healthy: Span, read: Reader, fallback: number): Centred {
+  const points = atLatestLevel(pointsOf(history, healthy, read));
   const reference = points.length > 0 ? fitReference(points) : () => fallback;
-  return (row) => {
-    const point = read(row);
-    return { ...point, value: point.value - reference(point.time) };
-  };
+  const centre = (point: Point): Point => ({ ...point, value: point.value - reference(point.time) });
+  return { read: (row) => centre(read(row)), healthy: points.map(centre) };
 }
 
 /** The quantity whose mean moves when the alarm's aspect does. */
-function readerFor(history: History, healthy: Span, alarm: AlarmEvent): Reader {
-  const residual = (metric: string): Reader => {
+function readerFor(history: History, healthy: Span, alarm: AlarmEvent): Centred {
+  const residual = (metric: string): Centred => {
     const column = columnOf(history.columns, metric);
     const { exposure } = history.columns[column];
     const weight = exposure === undefined ? -1 : columnOf(history.columns, exposure);
@@ -51,8 +55,8 @@ function readerFor(history: History, healthy: Span, alarm: AlarmEvent): Reader {
   const other = alarm.moved?.[1];
   const second = alarm.aspect === 'correlation' && other !== undefined ? residual(other) : undefined;
   const product: Reader = (row) => {
-    const { time, value, weight } = first(row);
-    return { time, value: second ? value * second(row).value : Math.abs(value) * Math.sqrt(weight), weight: 1 };
+    const { time, value, weight } = first.read(row);
+    return { time, value: second ? value * second.read(row).value : Math.abs(value) * Math.sqrt(weight), weight: 1 };
   };
   return centred(history, healthy, product, 0);
 }
@@ -80,8 +84,8 @@ export class Recovery {
     healthy: Span,
     private readonly alarm: AlarmEvent,
   ) {
-    this.read = readerFor(history, healthy, alarm);
-    const points = pointsOf(history, healthy, this.read);
+    const { read, healthy: points } = readerFor(history, healthy, alarm);
+    this.read = read;
     this.noise = noiseOf(points);
     this.healthyPoints = Math.max(1, points.length);
     this.next = alarm.changeStep;

@@ -43,6 +43,26 @@ export function fitReference(points: readonly Point[]): (time: number) => number
   return best.at;
 }
 
+const BLOCK = { points: 20, recent: 5, sds: 6 };
+
+function median(values: readonly number[]): number {
+  return Float64Array.from(values).sort()[values.length >> 1];
+}
+
+/** Leaves out stretches at another level than the last: old incidents, and changes that no detector was set to see. */
+export function atLatestLevel(points: readonly Point[]): readonly Point[] {
+  const reference = fitReference(points);
+  const blocks: Point[][] = [];
+  for (let end = points.length; end > 0; end -= BLOCK.points) blocks.push(points.slice(Math.max(0, end - BLOCK.points), end));
+  const means = blocks.map((block) => block.reduce((sum, { time, value }) => sum + value - reference(time), 0) / block.length);
+  // The median step between two normal means is 0.95 of their standard deviation.
+  const sd = median(means.slice(1).map((mean, i) => Math.abs(mean - means[i]))) / 0.95;
+  const level = median(means.slice(0, BLOCK.recent));
+  // Rare events leave most blocks alike, and the others are no incidents.
+  if (!(sd > 0)) return points;
+  return blocks.filter((_, i) => Math.abs(means[i] - level) <= BLOCK.sds * sd).reverse().flat();
+}
+
 export interface Noise {
   /** Of one typical step. */
   sd: number;

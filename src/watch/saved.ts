@@ -23,19 +23,19 @@ export interface WatchState extends IncidentLog {
 }
 
 export interface JournalState {
-    /** Stands for the part of the scenario that decides what the rows are. */
-    dataKey: string;
-    /** The first rows of the journal's file, on which thresholds are calibrated. Its `file` is within the folder. */
-    studied: Spool;
-    mark: number;
-    /** Rows whose events have been dealt with. */
-    handled: number;
-    /** Rows before this were history to the scenario as it is written now. */
-    liveFrom: number;
-    scenarioKey: string;
-    /** The step of the last alarm dealt with, by metric. */
-    heard: [metric: string, step: number][];
-  }
+  /** Stands for the part of the scenario that decides what the rows are. */
+  dataKey: string;
+  /** The first rows of the journal's file, on which thresholds are calibrated. Its `file` is within the folder. */
+  studied: Spool;
+  mark: number;
+  /** Rows whose events have been dealt with. */
+  handled: number;
+  /** Rows before this were history to the scenario as it is written now. */
+  liveFrom: number;
+  scenarioKey: string;
+  /** The step of the last alarm dealt with, by metric. */
+  heard: [metric: string, step: number][];
+}
 
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
@@ -54,7 +54,13 @@ export class Saved {
     this.release = lock(this.pathOf('lock'));
     try {
       writeFileSync(this.pathOf('.gitignore'), '*\n');
-      this.state = (fresh ? undefined : this.read()) ?? { format: FORMAT, id: randomUUID(), parcels: [], alarms: [], breaches: [] };
+      this.state = (fresh ? undefined : this.read()) ?? {
+        format: FORMAT,
+        id: randomUUID(),
+        parcels: [],
+        alarms: [],
+        breaches: [],
+      };
     } catch (cause) {
       this.release();
       throw cause;
@@ -87,7 +93,8 @@ export class Saved {
     if (!existsSync(file)) return undefined;
     try {
       const state = decodeState<WatchState>(readFileSync(file, 'utf8'));
-      if (state.format === FORMAT && (!state.journal || existsSync(this.pathOf(state.journal.studied.file)))) return state;
+      if (state.format === FORMAT && (!state.journal || existsSync(this.pathOf(state.journal.studied.file))))
+        return state;
     } catch {
       // Reported below.
     }

@@ -59,7 +59,8 @@ export class WatchedScenario {
     return alerts.map((spec, index) => {
       const { href, origin } = new URL(spec.url as string);
       try {
-        if (access.confinedTo) throw new ProblemError(error('needs-trust', [], 'Trust the workspace to let it send alerts.'));
+        if (access.confinedTo)
+          throw new ProblemError(error('needs-trust', [], 'Trust the workspace to let it send alerts.'));
         const request = definitionOf(alertTargets, spec).connect(spec, access);
         return { id: `${spec.type} ${href}`, name: `${spec.type} at ${origin}`, request };
       } catch (cause) {
@@ -93,6 +94,7 @@ function withFuture(rows: Spool): DataFacts {
   const { rowAt, stepMs } = facts;
   if (!rowAt || !stepMs) return facts;
   const newest = Date.parse(rows.report.to!);
-  const ahead = (ms: number, end: boolean): number => rows.rows - 1 + (end ? Math.floor : Math.ceil)((ms - newest) / stepMs);
+  const ahead = (ms: number, end: boolean): number =>
+    rows.rows - 1 + (end ? Math.floor : Math.ceil)((ms - newest) / stepMs);
   return { ...facts, rowAt: (ms, end) => (ms > newest ? ahead(ms, end) : rowAt(ms, end)) };
 }

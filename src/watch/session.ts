@@ -5,7 +5,16 @@ import type { Watch, WatchOptions } from './api';
 import type { Timeline } from './timeline';
 
 const LEAST_MS_BETWEEN_VIEWS = 60;
-const NO_STEPS: Trace = { from: 0, to: 0, bucketSteps: 1, variant: 0, replicate: 0, series: [], events: [], changes: [] };
+const NO_STEPS: Trace = {
+  from: 0,
+  to: 0,
+  bucketSteps: 1,
+  variant: 0,
+  replicate: 0,
+  series: [],
+  events: [],
+  changes: [],
+};
 
 /** What a played simulation and a watch on real data share: the window, the flow of views, and stopping. */
 export abstract class Session implements Watch {

@@ -51,7 +51,13 @@ describe('a real InfluxDB', () => {
   }
 
   it('gives one alarm, at the time at which the file gives it', async () => {
-    const data = { type: 'influxdb', url: `${server.url}?db=shop`, queries: { cpu: 'SELECT value FROM cpu' }, from: '2024-01-30', to: '2024-02-16' };
+    const data = {
+      type: 'influxdb',
+      url: `${server.url}?db=shop`,
+      queries: { cpu: 'SELECT value FROM cpu' },
+      from: '2024-01-30',
+      to: '2024-02-16',
+    };
     assert.deepEqual(await alarmTimes(data, { [server.url]: INFLUX_USER }), [ALARM_TIME]);
   });
 
@@ -59,10 +65,20 @@ describe('a real InfluxDB', () => {
     const pager = await pagerDuty();
     const now = Date.now();
     const points = (arm: string, from: number, to: number, level: number): string[] =>
-      Array.from({ length: to - from }, (_, i) => `live,arm=${arm} v=${level + (i % 3)} ${now - 400_000 + 1000 * (from + i)}`);
+      Array.from(
+        { length: to - from },
+        (_, i) => `live,arm=${arm} v=${level + (i % 3)} ${now - 400_000 + 1000 * (from + i)}`,
+      );
     await server.write(points('a', 0, 200, 0));
     const queries = { value: 'SELECT mean(v) FROM live GROUP BY arm' };
-    const data = JSON.stringify({ type: 'influxdb', url: server.url, database: 'shop', queries, from: 'now-10m', every: '1s' });
+    const data = JSON.stringify({
+      type: 'influxdb',
+      url: server.url,
+      database: 'shop',
+      queries,
+      from: 'now-10m',
+      every: '1s',
+    });
     const credentials = { ...routingKeyFor(pager).credentials, [server.url]: INFLUX_USER };
     const seen = await watching(pagingScenario(data, pager), scratchFolder(), { credentials });
     await until(() => seen.view?.status === 'no-data');

@@ -31,14 +31,24 @@ describe('a real Prometheus', () => {
 
   it('gives one alarm, at the time at which the file gives it', async () => {
     const data = { type: 'prometheus', url: server.url, queries: { cpu: 'cpu' }, from: '2024-01-30', to: '2024-02-16' };
-    assert.deepEqual([await alarmTimes(), await alarmTimes(data, { [server.url]: PROMETHEUS_USER })], [[ALARM_TIME], [ALARM_TIME]]);
+    assert.deepEqual(
+      [await alarmTimes(), await alarmTimes(data, { [server.url]: PROMETHEUS_USER })],
+      [[ALARM_TIME], [ALARM_TIME]],
+    );
   });
 
   it('is watched through an outage, and pages once for a change during it', async () => {
     const pager = await pagerDuty();
     const outage = Math.ceil(Date.now() / 1000) + 2;
     const query = `vector(time() * 7 % 3 + 20 * (time() > bool ${outage}))`;
-    const data = JSON.stringify({ type: 'prometheus', url: server.url, queries: { value: query }, from: 'now-1m', every: '250ms', retries: 0 });
+    const data = JSON.stringify({
+      type: 'prometheus',
+      url: server.url,
+      queries: { value: query },
+      from: 'now-1m',
+      every: '250ms',
+      retries: 0,
+    });
     const credentials = { ...routingKeyFor(pager).credentials, [server.url]: PROMETHEUS_USER };
     const seen = await watching(pagingScenario(data, pager), scratchFolder(), { credentials });
     await server.stop();

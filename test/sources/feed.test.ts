@@ -95,10 +95,14 @@ describe('a growing file', () => {
   });
 
   it('gives a split row once every series has reported, and reports a new series', async () => {
-    const line = (minute: number, arm: string): string => `{"time": "${at(minute)}", "arm": "${arm}", "n": ${minute}}\n`;
+    const line = (minute: number, arm: string): string =>
+      `{"time": "${at(minute)}", "arm": "${arm}", "n": ${minute}}\n`;
     const log = await following(line(0, 'a') + line(0, 'b') + line(1, 'b'), { type: 'jsonl', split: 'arm' });
     assert.deepEqual(await log.append(line(1, 'a')), [1, 1]);
     assert.deepEqual(await log.append(line(2, 'c')), []);
-    assert.deepEqual(log.polled!.wider!.columns.map(({ name }) => name), ['n.a', 'n.b', 'n.c']);
+    assert.deepEqual(
+      log.polled!.wider!.columns.map(({ name }) => name),
+      ['n.a', 'n.b', 'n.c'],
+    );
   });
 });

@@ -24,7 +24,9 @@ export async function alarmTimes(data?: object, credentials?: Access['credential
   const detectors = { load: { type: 'cusum', metric: 'cpu', direction: 'up', k: 2, threshold: 60, warmup: 288 } };
   const text = JSON.stringify({ data: data ?? { type: 'csv', path: 'cpu.csv' }, detectors });
   const lab = labInProcess();
-  const { result } = await lab.run({ text, file: 'cpu.drift.yaml', access: { folder, credentials } }).finally(() => lab.dispose());
+  const { result } = await lab
+    .run({ text, file: 'cpu.drift.yaml', access: { folder, credentials } })
+    .finally(() => lab.dispose());
   return result.variants[0].events.map(({ time }) => time);
 }
 

@@ -23,7 +23,10 @@ export function scratchFolder(): string {
 }
 
 export function labInProcess(): Lab {
-  return new Lab({ workerFile: '', executor: { capacity: 1, run: async (task) => performTask(task), dispose: async () => {} } });
+  return new Lab({
+    workerFile: '',
+    executor: { capacity: 1, run: async (task) => performTask(task), dispose: async () => {} },
+  });
 }
 
 export type DataSpec = { type: string } & Record<string, unknown>;

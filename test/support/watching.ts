@@ -29,7 +29,8 @@ export class MetricLog {
   }
 
   add(rows: number, level: number): this {
-    const line = (): string => `${new Date(START + this.rows++ * STEP_MS).toISOString()},${level + this.random.normal()}\n`;
+    const line = (): string =>
+      `${new Date(START + this.rows++ * STEP_MS).toISOString()},${level + this.random.normal()}\n`;
     appendFileSync(join(this.folder, 'log.csv'), Array.from({ length: rows }, line).join(''));
     return this;
   }
@@ -50,7 +51,12 @@ const lab = labInProcess();
 
 const running = new Set<Watching>();
 
-export async function watching(text: string, folder: string, access: Partial<Access> = {}, options: Partial<WatchOptions> = {}): Promise<Watching> {
+export async function watching(
+  text: string,
+  folder: string,
+  access: Partial<Access> = {},
+  options: Partial<WatchOptions> = {},
+): Promise<Watching> {
   const seen = { events: [], history: [], log: [] } as unknown as Watching;
   seen.watch = await startWatch(
     { text, file: join(folder, 'shop.drift.yaml'), access: { folder, ...access } },

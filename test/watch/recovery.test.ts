@@ -9,10 +9,16 @@ const CHANGE = 2016;
 const RETURN = CHANGE + 1000;
 
 /** The step at which the metric is found to be back, after an alarm `delay` steps into a change. */
-function resolvedAt(valueAt: (step: number, noise: number) => number, seed: number, alarm: Partial<AlarmEvent> = {}, delay = 10): number | undefined {
+function resolvedAt(
+  valueAt: (step: number, noise: number) => number,
+  seed: number,
+  alarm: Partial<AlarmEvent> = {},
+  delay = 10,
+): number | undefined {
   const random = new Random(`recovery ${seed}`);
   const history = new History([{ name: 'x', role: 'metric' }]);
-  for (let step = 0; step < RETURN + 1000; step++) history.add(step * STEP_MS, Float64Array.of(valueAt(step, random.normal())));
+  for (let step = 0; step < RETURN + 1000; step++)
+    history.add(step * STEP_MS, Float64Array.of(valueAt(step, random.normal())));
   const event = { metric: 'x', aspect: 'level', changeStep: CHANGE, step: CHANGE + delay, ...alarm } as AlarmEvent;
   const step = new Recovery(history, { from: 0, to: CHANGE }, event).advance(history.length);
   history.close();
@@ -28,9 +34,18 @@ describe('a page', () => {
   const cases: [string, (step: number, noise: number) => number, bound: number, Partial<AlarmEvent>?][] = [
     ['a large drop', (step, noise) => 100 - 20 * broken(step) + noise, 15],
     ['a drop of one standard deviation', (step, noise) => -broken(step) + noise, 200],
+    ['a drop long after another', (step, noise) => 50 * Number(step < 900) - 20 * broken(step) + noise, 15],
     ['a rise with no noise', (step) => 0.1 + broken(step), 15],
-    ['a drop that first mends only by half', (step, noise) => -(step < CHANGE + 100 ? 8 : 4) * broken(step) + noise, 15],
-    ['a drop smaller than the daily cycle', (step, noise) => 10 * Math.sin((2 * Math.PI * step) / 288) - 4 * broken(step) + noise, 15],
+    [
+      'a drop that first mends only by half',
+      (step, noise) => -(step < CHANGE + 100 ? 8 : 4) * broken(step) + noise,
+      15,
+    ],
+    [
+      'a drop smaller than the daily cycle',
+      (step, noise) => 10 * Math.sin((2 * Math.PI * step) / 288) - 4 * broken(step) + noise,
+      15,
+    ],
     ['a wider spread', (step, noise) => noise * (1 + 4 * broken(step)), 170, { aspect: 'spread' }],
   ];
   for (const [name, valueAt, bound, alarm] of cases) {
@@ -48,7 +63,13 @@ describe('a page', () => {
   });
 
   it('does not resolve on missing data, or on a swing past the old level', () => {
-    assert.equal(resolvedAt((step, noise) => (step < CHANGE ? noise : step < RETURN ? 9 : NaN), 1), undefined);
-    assert.equal(resolvedAt((step, noise) => noise + (step < CHANGE ? 0 : step < RETURN ? 9 : -6), 1), undefined);
+    assert.equal(
+      resolvedAt((step, noise) => (step < CHANGE ? noise : step < RETURN ? 9 : NaN), 1),
+      undefined,
+    );
+    assert.equal(
+      resolvedAt((step, noise) => noise + (step < CHANGE ? 0 : step < RETURN ? 9 : -6), 1),
+      undefined,
+    );
   });
 });

@@ -7,12 +7,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { START, STEP_MS } from '../support/cpu-log';
 import { scratchFolder, until } from '../support/data';
 import { pagerDuty, ROUTING_KEY, standIn, type PagerDuty } from '../support/stand-ins';
-import { CUSUM, MetricLog, pagingScenario, routingKeyFor, stopWatching, watching, type Watching } from '../support/watching';
+import {
+  CUSUM,
+  MetricLog,
+  pagingScenario,
+  routingKeyFor,
+  stopWatching,
+  watching,
+  type Watching,
+} from '../support/watching';
 
 describe('a watch on a file', () => {
   let pager: PagerDuty;
   let log: MetricLog;
-  const start = (rest?: string): Promise<Watching> => watching(pagingScenario(log.data, pager, rest), log.folder, routingKeyFor(pager));
+  const start = (rest?: string): Promise<Watching> =>
+    watching(pagingScenario(log.data, pager, rest), log.folder, routingKeyFor(pager));
   const pages = (count: number): Promise<void> => until(() => pager.accepted.length >= count);
 
   beforeEach(async () => {
@@ -67,7 +76,11 @@ describe('a watch on a file', () => {
     await first.shows(log.rows);
     await first.stop();
     await (await start()).stop();
-    const last = await watching(pagingScenario('{ type: csv, path: log.csv, time: time }', pager), log.folder, routingKeyFor(pager));
+    const last = await watching(
+      pagingScenario('{ type: csv, path: log.csv, time: time }', pager),
+      log.folder,
+      routingKeyFor(pager),
+    );
     await last.shows(log.add(20, 0).rows);
     await pages(2);
     assert.deepEqual(pager.actions(), ['trigger', 'resolve']);
@@ -92,10 +105,16 @@ describe('a watch on a file', () => {
   it('posts to a webhook, with its token as a header or in its path', async () => {
     const hook = await standIn(() => ({ status: 204 }));
     const alerts = `alerts: [{ type: webhook, url: "${hook.url}/a" }, { type: webhook, url: "${hook.url}/b/{token}" }]`;
-    await watching(`data: ${log.data}\ndetectors: { load: ${CUSUM} }\n${alerts}`, log.folder, { credentials: { [hook.url]: { token: 'hush' } } });
+    await watching(`data: ${log.data}\ndetectors: { load: ${CUSUM} }\n${alerts}`, log.folder, {
+      credentials: { [hook.url]: { token: 'hush' } },
+    });
     log.add(20, 10);
     await until(() => hook.requests.length === 2);
-    const received = hook.requests.map(({ url, headers, body }) => [url.pathname, headers.authorization, JSON.parse(body).event.changeStep]);
+    const received = hook.requests.map(({ url, headers, body }) => [
+      url.pathname,
+      headers.authorization,
+      JSON.parse(body).event.changeStep,
+    ]);
     assert.deepEqual(received.sort(), [
       ['/a', 'Bearer hush', 300],
       ['/b/hush', undefined, 300],
@@ -112,7 +131,7 @@ describe('a watch on a file', () => {
 
   it('has a budget of 30 days, and pages for no injected change', async () => {
     const thresholdWith = async (more: string): Promise<number> => {
-      const seen = await start(`detectors: { load: { type: glr } }\n${more}`);
+      const seen = await start(`detectors: { load: { type: auto } }\n${more}`);
       await seen.shows(log.rows);
       await seen.stop();
       assert.deepEqual([...seen.history, ...seen.events], []);
@@ -130,17 +149,26 @@ describe('a watch on a file', () => {
     assert.deepEqual([seen.view!.trace!.from, seen.view!.trace!.to], [287, 300]);
     const { time, series } = seen.watch.trace(10, 12);
     const lines = readFileSync(join(log.folder, 'log.csv'), 'utf8').split('\n').slice(11, 13);
-    assert.deepEqual([time![0], ...series[0].mean], [START + 10 * STEP_MS, ...lines.map((line) => Number(line.split(',')[1]))]);
+    assert.deepEqual(
+      [time![0], ...series[0].mean],
+      [START + 10 * STEP_MS, ...lines.map((line) => Number(line.split(',')[1]))],
+    );
   });
 
   it('takes in a series that turns up later', async () => {
     const file = join(log.folder, 'arms.csv');
     const lines = (from: number, to: number, levels: Record<string, number>): string =>
-      Array.from({ length: to - from }, (_, i) => Object.entries(levels).map(([arm, level]) => `${1.7e9 + 60 * (from + i)},${arm},${level + (i % 3)}\n`))
+      Array.from({ length: to - from }, (_, i) =>
+        Object.entries(levels).map(([arm, level]) => `${1.7e9 + 60 * (from + i)},${arm},${level + (i % 3)}\n`),
+      )
         .flat()
         .join('');
     writeFileSync(file, `time,arm,value\n${lines(0, 100, { b: 0 })}`);
-    await watching(pagingScenario('{ type: csv, path: arms.csv, split: arm }', pager), log.folder, routingKeyFor(pager));
+    await watching(
+      pagingScenario('{ type: csv, path: arms.csv, split: arm }', pager),
+      log.folder,
+      routingKeyFor(pager),
+    );
     appendFileSync(file, lines(100, 200, { a: 5, b: 0 }) + lines(200, 220, { a: 20, b: 0 }));
     await pages(1);
     assert.match(pager.accepted[0].payload!.summary, /value\.a rose/);
@@ -196,6 +224,9 @@ alerts: [{ type: pagerduty, url: "${pager.url}" }]`;
     assert.equal(seen.watch.trace(0, Infinity).to, to);
     seen.watch.control({ action: 'resume' });
     await seen.watch.ended;
-    assert.deepEqual([seen.view!.status, seen.view!.trace!.to, seen.events.length, pager.requests], ['ended', 2000, 1, []]);
+    assert.deepEqual(
+      [seen.view!.status, seen.view!.trace!.to, seen.events.length, pager.requests],
+      ['ended', 2000, 1, []],
+    );
   });
 });

@@ -36,7 +36,9 @@ async function watch(file: string, { state, fresh, speed, json }: Options): Prom
   const onLog = (line: string): void => console.error(printable(line));
   const onEvent = (event: DriftEvent, history: boolean): void => {
     const line = `${event.time ?? `step ${event.step}`}  ${event.kind}  ${describeEvent(event)}`;
-    console.log(json ? JSON.stringify({ ...event, history }) : printable(history ? `${line} (history, not paged)` : line));
+    console.log(
+      json ? JSON.stringify({ ...event, history }) : printable(history ? `${line} (history, not paged)` : line),
+    );
   };
   await withLab({}, async (lab, signal) => {
     await unlessInvalid(file, async () => {

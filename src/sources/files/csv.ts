@@ -98,9 +98,13 @@ export class CsvReader implements CellReader {
       // Whoever goes on past the fault, as a watch does, goes on from the next line.
       const faulty = lineOf(rows.length);
       this.line = faulty + 1;
-      this.rest = input.split('\n').slice(this.line - line).join('\n');
+      this.rest = input
+        .split('\n')
+        .slice(this.line - line)
+        .join('\n');
       this.unparsed = true;
-      const message = 'a quoted cell does not end where it should. Close its quotes, and write a quote inside it as "".';
+      const message =
+        'a quoted cell does not end where it should. Close its quotes, and write a quote inside it as "".';
       return { rows, lineOf, fault: faultAt(text.file, faulty, 'bad-quotes', message) };
     }
     if (!input.includes('"')) this.line += rows.length;

@@ -36,8 +36,15 @@ export class JsonLinesReader implements CellReader {
       const record = this.parse(lines[i]);
       if (record) batch.rows.push(this.flatten(record, '', 1, []));
       else {
-        const cure = /^\s*(?:\[|\{\s*$)/.test(lines[i]) ? `Convert the file with jq -c '.[]'.` : 'Mend or remove the line.';
-        batch.fault = faultAt(this.text.file, this.line, 'bad-json', `JSON Lines needs one whole JSON object on each line. ${cure}`);
+        const cure = /^\s*(?:\[|\{\s*$)/.test(lines[i])
+          ? `Convert the file with jq -c '.[]'.`
+          : 'Mend or remove the line.';
+        batch.fault = faultAt(
+          this.text.file,
+          this.line,
+          'bad-json',
+          `JSON Lines needs one whole JSON object on each line. ${cure}`,
+        );
       }
     }
     this.rest = lines.slice(this.line - first);

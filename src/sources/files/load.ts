@@ -4,7 +4,7 @@ import { counted, LIMITS } from '../limits';
 import { blocksOf, breathe, rewrite, writeRows } from '../rows';
 import type { DataShape, Spool } from '../source';
 import { dataColumn, describeSpool, usualStep } from '../spool';
-import { isoTime } from '../time';
+import { isoTime } from '../../core/time';
 import { Buckets, gatheredColumns, planGathering, SeriesNames, type Gathering } from './buckets';
 import { surveyFile, type DataFile } from './data-file';
 import type { Layout } from './layout';

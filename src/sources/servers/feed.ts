@@ -2,7 +2,7 @@ import { parseDuration } from '../../core/duration';
 import type { RowSink } from '../rows';
 import type { Feed, Polled, Seen } from '../source';
 import { timeAt } from '../spool';
-import { isoTime } from '../time';
+import { isoTime } from '../../core/time';
 import { checkSize, historyGrid } from './load';
 import { gridUpTo, latestSettled, pagesOf } from './pages';
 import { nameSeries } from './series';
