@@ -29,8 +29,8 @@ export class Pager {
     private readonly host: PagerHost,
   ) {
     this.outbox = new Outbox(state.parcels, host.targets, host.access, (line) => {
-      host.log(line);
       host.changed();
+      host.log(line);
     });
   }
 

@@ -7,9 +7,8 @@ export interface Point {
   weight: number;
 }
 
-/** Cycles to try, each as a period and the number of parts that it is cut into. The first is a flat level. */
+/** Cycles to try, each as a period and the number of parts that it is cut into. */
 const CYCLES = [
-  { periodMs: Infinity, parts: 1 },
   { periodMs: DAY_MS, parts: 48 },
   { periodMs: 7 * DAY_MS, parts: 168 },
 ];
@@ -21,26 +20,38 @@ const WORTHWHILE = 0.85;
  * may well stand where the healthy one stood at night.
  */
 export function fitReference(points: readonly Point[]): (time: number) => number {
-  let best: { variance: number; at: (time: number) => number } = { variance: Infinity, at: () => NaN };
-  const spanMs = points.length > 0 ? points.at(-1)!.time - points[0].time : 0;
+  // Sums are of differences from the first value, which keeps a constant exact.
+  const origin = points[0]?.value;
+  const flat = sumsBy(points, () => 0).get(0);
+  let best: (time: number) => number = () => (flat ? origin + flat.total / flat.weight : NaN);
+  let least = points.reduce((sum, { time, value, weight }) => sum + weight * (value - best(time)) ** 2, 0) / points.length;
   for (const { periodMs, parts } of CYCLES) {
-    if (parts > 1 && !(spanMs >= periodMs)) continue;
-    const partOf = (time: number): number => (parts > 1 ? Math.floor(((time / periodMs) % 1) * parts) : 0);
-    const sums = new Map<number, { total: number; weight: number }>();
-    for (const { time, value, weight } of points) {
-      const sum = sums.get(partOf(time)) ?? { total: 0, weight: 0 };
-      sums.set(partOf(time), { total: sum.total + weight * (value - points[0].value), weight: sum.weight + weight });
-    }
-    const at = (time: number): number => {
-      const sum = sums.get(partOf(time));
-      return sum ? points[0].value + sum.total / sum.weight : NaN;
+    const slotOf = (time: number): number => Math.floor((time / periodMs) * parts);
+    const bySlot = sumsBy(points, slotOf);
+    const byPart = sumsBy(points, (time) => slotOf(time) % parts);
+    // Each day or week is predicted from the others, so that a one-off is not taken for a cycle.
+    const errors = points.flatMap(({ time, value, weight }) => {
+      const [own, all] = [bySlot.get(slotOf(time))!, byPart.get(slotOf(time) % parts)!];
+      return all.weight > own.weight ? weight * (value - origin - (all.total - own.total) / (all.weight - own.weight)) ** 2 : [];
+    });
+    const error = errors.reduce((sum, one) => sum + one, 0) / errors.length;
+    if (errors.length < points.length / 2 || !(error < WORTHWHILE * least)) continue;
+    least = error;
+    best = (time) => {
+      const sums = byPart.get(slotOf(time) % parts);
+      return sums ? origin + sums.total / sums.weight : NaN;
     };
-    const squares = points.reduce((sum, { time, value, weight }) => sum + weight * (value - at(time)) ** 2, 0);
-    // The expected error on new points (Akaike's final prediction error).
-    const variance = (squares * (points.length + sums.size)) / (points.length - sums.size);
-    if (parts === 1 || variance < WORTHWHILE * best.variance) best = { variance, at };
   }
-  return best.at;
+  return best;
+}
+
+function sumsBy(points: readonly Point[], keyOf: (time: number) => number): Map<number, { total: number; weight: number }> {
+  const sums = new Map<number, { total: number; weight: number }>();
+  for (const { time, value, weight } of points) {
+    const sum = sums.get(keyOf(time)) ?? { total: 0, weight: 0 };
+    sums.set(keyOf(time), { total: sum.total + weight * (value - points[0].value), weight: sum.weight + weight });
+  }
+  return sums;
 }
 
 const BLOCK = { points: 20, recent: 5, sds: 6 };
@@ -53,14 +64,20 @@ function median(values: readonly number[]): number {
 export function atLatestLevel(points: readonly Point[]): readonly Point[] {
   const reference = fitReference(points);
   const blocks: Point[][] = [];
-  for (let end = points.length; end > 0; end -= BLOCK.points) blocks.push(points.slice(Math.max(0, end - BLOCK.points), end));
-  const means = blocks.map((block) => block.reduce((sum, { time, value }) => sum + value - reference(time), 0) / block.length);
+  for (let end = points.length; end > 0; end -= BLOCK.points)
+    blocks.push(points.slice(Math.max(0, end - BLOCK.points), end));
+  const means = blocks.map(
+    (block) => block.reduce((sum, { time, value }) => sum + value - reference(time), 0) / block.length,
+  );
   // The median step between two normal means is 0.95 of their standard deviation.
   const sd = median(means.slice(1).map((mean, i) => Math.abs(mean - means[i]))) / 0.95;
   const level = median(means.slice(0, BLOCK.recent));
   // Rare events leave most blocks alike, and the others are no incidents.
   if (!(sd > 0)) return points;
-  return blocks.filter((_, i) => Math.abs(means[i] - level) <= BLOCK.sds * sd).reverse().flat();
+  return blocks
+    .filter((_, i) => Math.abs(means[i] - level) <= BLOCK.sds * sd)
+    .reverse()
+    .flat();
 }
 
 export interface Noise {
