@@ -24,7 +24,8 @@ export function fitReference(points: readonly Point[]): (time: number) => number
   const origin = points[0]?.value;
   const flat = sumsBy(points, () => 0).get(0);
   let best: (time: number) => number = () => (flat ? origin + flat.total / flat.weight : NaN);
-  let least = points.reduce((sum, { time, value, weight }) => sum + weight * (value - best(time)) ** 2, 0) / points.length;
+  let least =
+    points.reduce((sum, { time, value, weight }) => sum + weight * (value - best(time)) ** 2, 0) / points.length;
   for (const { periodMs, parts } of CYCLES) {
     const slotOf = (time: number): number => Math.floor((time / periodMs) * parts);
     const bySlot = sumsBy(points, slotOf);
@@ -32,7 +33,9 @@ export function fitReference(points: readonly Point[]): (time: number) => number
     // Each day or week is predicted from the others, so that a one-off is not taken for a cycle.
     const errors = points.flatMap(({ time, value, weight }) => {
       const [own, all] = [bySlot.get(slotOf(time))!, byPart.get(slotOf(time) % parts)!];
-      return all.weight > own.weight ? weight * (value - origin - (all.total - own.total) / (all.weight - own.weight)) ** 2 : [];
+      return all.weight > own.weight
+        ? weight * (value - origin - (all.total - own.total) / (all.weight - own.weight)) ** 2
+        : [];
     });
     const error = errors.reduce((sum, one) => sum + one, 0) / errors.length;
     if (errors.length < points.length / 2 || !(error < WORTHWHILE * least)) continue;
@@ -45,7 +48,10 @@ export function fitReference(points: readonly Point[]): (time: number) => number
   return best;
 }
 
-function sumsBy(points: readonly Point[], keyOf: (time: number) => number): Map<number, { total: number; weight: number }> {
+function sumsBy(
+  points: readonly Point[],
+  keyOf: (time: number) => number,
+): Map<number, { total: number; weight: number }> {
   const sums = new Map<number, { total: number; weight: number }>();
   for (const { time, value, weight } of points) {
     const sum = sums.get(keyOf(time)) ?? { total: 0, weight: 0 };
