@@ -31,6 +31,11 @@ export function nameOf(uri: vscode.Uri): string {
   return posix.basename(uri.path);
 }
 
+/** A file's name without `.drift.yaml`, or whatever other extension it has. */
+export function stemOf(uri: vscode.Uri): string {
+  return posix.parse(uri.path).name.replace(/\.drift$/i, '');
+}
+
 /** The folder that a document's relative paths start from. Untitled text has the workspace's. */
 export function folderOf(uri: vscode.Uri): string {
   if (posix.isAbsolute(uri.path)) return dirname(uri.fsPath);

@@ -75,7 +75,7 @@ describe('the installed extension: keeping', () => {
   it('reopens a run, and deletes one', async () => {
     const { workbench } = session;
     await runRows().last().click();
-    await workbench.page.getByRole('tab', { name: 'Saved: kept.drift.yaml' }).waitFor();
+    await workbench.page.getByRole('tab', { name: 'Saved: kept' }).waitFor();
     await workbench.panel.locator('main[data-status=done] .verdict').waitFor();
 
     await workbench.contextMenu(runRows().first(), 'Delete Saved Run');

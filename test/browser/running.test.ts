@@ -61,7 +61,7 @@ describe('the installed extension: running', () => {
     await workbench.panel.getByRole('button', { name: 'Save as Scenario' }).click();
     await workbench.notification('Saved load.drift.yaml').getByRole('button', { name: 'Calibrate' }).click();
     await workbench.notification('load.drift.yaml').getByRole('button', { name: 'Run' }).click();
-    await workbench.page.getByRole('tab', { name: 'Results: load.drift.yaml' }).waitFor();
+    await workbench.page.getByRole('tab', { name: 'Results: load' }).waitFor();
     await workbench.panel.locator('main[data-status=done] .event').getByText('10:00').first().waitFor();
 
     await workbench.command('File: Save All');

@@ -18,7 +18,7 @@ describe('Run Scenario', () => {
     await replace(document, 'threshold: 15', 'threshold: 24');
     // The sum gains 9.5 ± 1 a step, so it passes 24 on the third.
     assert.equal((await run()).variants[0].detectors.slow.delay.mean, 3);
-    await eventually(() => vscode.window.tabGroups.all[1]?.activeTab?.label === 'Results: unsaved.drift.yaml');
+    await eventually(() => vscode.window.tabGroups.all[1]?.activeTab?.label === 'Results: unsaved');
   });
 
   it('runs untitled text, with paths from the workspace', async () => {

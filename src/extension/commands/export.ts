@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { ExportKind } from '../../protocol';
-import { folderOf, nameOf } from '../documents';
+import { folderOf, nameOf, stemOf } from '../documents';
 import { offer, withProgress } from '../notify';
 import { RunsItem } from '../runs-view';
 import type { Services } from '../services';
 import { Reopened } from '../subjects/saved';
 import type { Subject } from '../subjects/subject';
-import { stemOf } from './files';
 
 const KINDS: { what: ExportKind; label: string; description: string }[] = [
   { what: 'report', label: 'Report', description: 'one HTML file with the charts' },

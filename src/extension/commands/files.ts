@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import { stemOf } from '../documents';
 
 /** `stem` + `suffix` in the folder or, where that is taken, `stem-2` + `suffix` and so on. */
 export async function freeUri(folder: vscode.Uri, stem: string, suffix: string): Promise<vscode.Uri> {
@@ -8,11 +8,6 @@ export async function freeUri(folder: vscode.Uri, stem: string, suffix: string):
     const name = `${stem}${copy > 1 ? `-${copy}` : ''}${suffix}`;
     if (!taken.has(name.toLowerCase())) return vscode.Uri.joinPath(folder, name);
   }
-}
-
-/** A file's name without `.drift.yaml`, or whatever other extension it has. */
-export function stemOf(uri: vscode.Uri): string {
-  return posix.parse(uri.path).name.replace(/\.drift$/i, '');
 }
 
 /** Writes a scenario beside the data that it is about, over no other file, and opens it. */

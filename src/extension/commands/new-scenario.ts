@@ -1,8 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { stemOf } from '../documents';
 import type { Services } from '../services';
-import { freeUri, showScenario, stemOf } from './files';
+import { freeUri, showScenario } from './files';
 
 const MAIN_EXAMPLE = 'preference-drift.drift.yaml';
 

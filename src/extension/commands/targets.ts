@@ -2,12 +2,13 @@ import * as vscode from 'vscode';
 import { DATA_EXTENSIONS, isDataFile, isScenario, nameOf, SCENARIO_GLOB } from '../documents';
 import { offer } from '../notify';
 import type { Services } from '../services';
+import { showScenario } from './files';
 
 const FILES_LISTED = 500;
 
 /** The scenario that a command means: the one it was called on, the one in view, or one that the user picks. */
 export async function scenarioTarget({ panels }: Services, given: unknown): Promise<vscode.Uri | undefined> {
-  if (given instanceof vscode.Uri && given.scheme !== 'webview-panel') return given;
+  if (given instanceof vscode.Uri) return given;
   const { active } = panels;
   if (active?.uri && !active.scanned) return active.uri;
 
@@ -24,7 +25,7 @@ export async function scenarioTarget({ panels }: Services, given: unknown): Prom
     });
   }
   const chosen = await vscode.window.showQuickPick(files, { placeHolder: 'Which scenario?', matchOnDescription: true });
-  if (chosen) await vscode.window.showTextDocument(chosen.uri, { viewColumn: vscode.ViewColumn.One });
+  if (chosen) await showScenario(chosen.uri);
   return chosen?.uri;
 }
 

@@ -39,8 +39,10 @@ export class Panels implements vscode.Disposable {
   /** The keyboard stays where it is, so that the user can go on typing. */
   show(subject: Subject): void {
     const known = this.open.get(subject.key);
-    if (known) return known.panel.reveal(undefined, true);
-    const location = { viewColumn: resultsColumn() ?? vscode.ViewColumn.Beside, preserveFocus: true };
+    const textColumn = vscode.window.activeTextEditor?.viewColumn;
+    const viewColumn = resultsColumn(textColumn);
+    if (known) return known.panel.reveal(known.panel.viewColumn === textColumn ? viewColumn : undefined, true);
+    const location = { viewColumn, preserveFocus: true };
     this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, subject.title, location), subject);
   }
 
@@ -79,8 +81,12 @@ export class Panels implements vscode.Disposable {
   }
 }
 
-function resultsColumn(): vscode.ViewColumn | undefined {
+/** Where results already are, unless they would cover the text that is being edited. */
+function resultsColumn(textColumn?: vscode.ViewColumn): vscode.ViewColumn {
   const isResults = ({ input }: vscode.Tab): boolean =>
     input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE);
-  return vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(isResults))?.viewColumn;
+  const group = vscode.window.tabGroups.all.find(
+    ({ tabs, viewColumn }) => viewColumn !== textColumn && tabs.some(isResults),
+  );
+  return group?.viewColumn ?? vscode.ViewColumn.Beside;
 }

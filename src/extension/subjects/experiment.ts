@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Progress, RunView } from '../../results/series';
 import type { Run, ScenarioInput } from '../../runner/run';
 import type { SavedRun } from '../threads/pending';
-import { accessOf, inputOf, nameOf } from '../documents';
+import { accessOf, inputOf, nameOf, stemOf } from '../documents';
 import { FileWatch } from '../file-watch';
 import { log } from '../log';
 import { failuresOf } from './failures';
@@ -39,7 +39,7 @@ export class Experiment extends Subject {
     readonly kind: ExperimentKind,
     uri: vscode.Uri,
   ) {
-    super(backend, experimentKey(kind, uri), `${kind === 'scan' ? 'Scan' : 'Results'}: ${nameOf(uri)}`, uri);
+    super(backend, experimentKey(kind, uri), `${kind === 'scan' ? 'Scan' : 'Results'}: ${stemOf(uri)}`, uri);
   }
 
   /** Whatever happens shows in `state`; the promise also rejects on a failure or a cancellation. */

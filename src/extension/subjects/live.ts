@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { LiveControl, LiveView } from '../../protocol';
 import type { Trace } from '../../results/series';
 import type { TraceRequest } from '../../runner/run';
-import { inputOf, nameOf } from '../documents';
+import { inputOf, nameOf, stemOf } from '../documents';
 import { log } from '../log';
 import { Thread } from '../threads/thread';
 import type { WatchMethods } from '../threads/watch';
@@ -21,7 +21,7 @@ export class Live extends Subject {
   private attempt?: AbortController;
 
   constructor(backend: Backend, uri: vscode.Uri) {
-    super(backend, liveKey(uri), `Live: ${nameOf(uri)}`, uri);
+    super(backend, liveKey(uri), `Live: ${stemOf(uri)}`, uri);
     const reason = 'The window was closed or reloaded. Watch again to go on.';
     const live: LiveView = { status: 'ended', reason, window: 'all', breaches: [], openAlarms: [], warnings: [] };
     this.state = { status: 'live', name: nameOf(uri), live };

@@ -1,6 +1,6 @@
 import type { ComparedRun } from '../../protocol';
 import type { SavedRun } from '../threads/pending';
-import { accessOf, isDataFile, nameOf } from '../documents';
+import { accessOf, isDataFile, nameOf, stemOf } from '../documents';
 import { uriOfFile } from '../saved-runs';
 import { Subject, viewOf, type Backend } from './subject';
 
@@ -8,7 +8,7 @@ import { Subject, viewOf, type Backend } from './subject';
 export class Reopened extends Subject {
   constructor(backend: Backend, run: SavedRun) {
     const uri = uriOfFile(run.file);
-    super(backend, `saved ${run.id}`, `Saved: ${nameOf(uri)}`, uri);
+    super(backend, `saved ${run.id}`, `Saved: ${stemOf(uri)}`, uri);
     this.run = run;
     this.input = { text: run.text, file: run.file, access: accessOf(uri) };
     this.state = { status: 'done', name: nameOf(uri), view: viewOf(run), savedAt: run.savedAt };
@@ -23,7 +23,7 @@ export class Reopened extends Subject {
 export class Comparison extends Subject {
   constructor(backend: Backend, runs: SavedRun[]) {
     const [before, after] = runs.toSorted((a, b) => a.savedAt.localeCompare(b.savedAt));
-    super(backend, `compare ${before.id} ${after.id}`, `Compare: ${nameOf(uriOfFile(after.file))}`);
+    super(backend, `compare ${before.id} ${after.id}`, `Compare: ${stemOf(uriOfFile(after.file))}`);
     this.state = { status: 'compare', before: compared(before), after: compared(after) };
   }
 }
