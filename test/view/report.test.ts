@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { PanelState } from '../../src/protocol';
 import type { VariantResult } from '../../src/results/result';
 import { alarmAt, detector, estimate, viewOf, type World } from './fixtures';
-import { useStage } from './stage';
+import { plain, useStage } from './stage';
 
 const world: World = { steps: 100, columns: [{ name: 'x', role: 'metric', at: (step) => step }] };
 
@@ -67,7 +67,7 @@ describe('a report', () => {
     }));
     await stage().report(done(world, [{ detectors: { watcher: detector() } }, ...variants]));
     const changes = await stage().page.locator('.variants small span:has-text("±")').allInnerTexts();
-    assert.deepEqual(changes, ['✓ −5 ± 2', '✕ +5 ± 2', '≈ +1 ± 2']);
+    assert.deepEqual(changes.map(plain), ['✓ −5 ± 2', '✕ +5 ± 2', '≈ +1 ± 2']);
   });
 
   it('names the best point of a sweep, and tells ties from losers', async () => {

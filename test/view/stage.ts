@@ -126,3 +126,8 @@ export function useStage(options?: BrowserContextOptions): () => Stage {
   after(() => browser?.close());
   return () => stage;
 }
+
+/** With spaces that do not break made ordinary. */
+export function plain(text: string): string {
+  return text.replaceAll('\u00a0', ' ');
+}

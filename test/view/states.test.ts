@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { LiveView, PanelState } from '../../src/protocol';
 import { alarmAt, detector, estimate, traceOf, viewOf, type World } from './fixtures';
-import { useStage } from './stage';
+import { plain, useStage } from './stage';
 
 const world: World = { steps: 100, columns: [{ name: 'x', role: 'metric', at: (step) => step }] };
 const view = viewOf(world, [{ detectors: { watcher: detector() } }]);
@@ -83,7 +83,7 @@ describe('the panel', () => {
     });
     await stage().panel({ status: 'compare', before: run(5, 12), after: run(8, 20) });
     assert.deepEqual(await stage().page.locator('del, ins').allInnerTexts(), ['threshold: 5', 'threshold: 8']);
-    assert.deepEqual(await stage().page.locator('tbody td').allInnerTexts(), ['12 ± 1', '20 ± 1', '✕ +8']);
+    assert.deepEqual((await stage().page.locator('tbody td').allInnerTexts()).map(plain), ['12 ± 1', '20 ± 1', '✕ +8']);
   });
 });
 

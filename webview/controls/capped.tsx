@@ -9,7 +9,7 @@ export function useCapped<Item>(items: readonly Item[], size: number): [Item[], 
   const next = Math.min(hidden, Math.max(shown, 2 * size));
   const more = hidden > 0 && (
     <button class="more" onClick={() => setShown(shown + next)}>
-      Show {formatNumber(next)} more{hidden > next && ` of ${formatNumber(hidden)}`}
+      Show {formatNumber(next)} more{hidden > next && ` (${formatNumber(hidden)} left)`}
     </button>
   );
   return [items.slice(0, shown), more];

@@ -1,14 +1,18 @@
 import type { VNode } from 'preact';
-import { formatNumber } from '../../src/results/format';
+import { formatNumber, formatSteps } from '../../src/results/format';
 import type { VariantResult } from '../../src/results/result';
 import { useCapped } from '../controls/capped';
 import { Fact } from '../controls/parts';
 import { Section } from '../controls/section';
 import { some, utc } from '../words';
 
+interface Props extends Pick<VariantResult, 'lags' | 'stepMs'> {
+  report: NonNullable<VariantResult['data']>;
+}
+
 const NOTES_AT_FIRST = 8;
 
-export function DataSection({ report }: { report: NonNullable<VariantResult['data']> }): VNode {
+export function DataSection({ report, lags = {}, stepMs }: Props): VNode {
   const { rows, from, to, gaps, repeatedTimes } = report;
   const missing = Object.entries(report.missing)
     .filter(([, cells]) => cells > 0)
@@ -25,6 +29,9 @@ export function DataSection({ report }: { report: NonNullable<VariantResult['dat
         <Fact label="Empty cells">
           {some(missing.map(([column, cells]) => `${formatNumber(cells)} in ${column}`)) || 'none'}
         </Fact>
+        {Object.entries(lags).map(([rate, steps]) => (
+          <Fact label={`Lag of ${rate}`}>{formatSteps(steps, stepMs)}</Fact>
+        ))}
         {notes.map((note) => (
           <Fact label="Note">{note}</Fact>
         ))}

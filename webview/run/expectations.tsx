@@ -65,7 +65,7 @@ export function Expectations({ result: { expectations }, variant }: VariantProps
   );
 }
 
-export function Outcome({ passed }: { passed: boolean }): VNode {
+function Outcome({ passed }: { passed: boolean }): VNode {
   const label = passed ? 'Expectation met' : 'Expectation failed';
   return (
     <span class={`outcome ${passed ? 'good' : 'bad'}`} role="img" aria-label={label} title={label}>

@@ -193,7 +193,7 @@ function Results({
       <>
         <Detectors result={result} variant={variant} />
         <Guardrails result={result} variant={variant} />
-        {result.data && <DataSection report={result.data} />}
+        {result.data && <DataSection report={result.data} lags={result.lags} stepMs={result.stepMs} />}
         <Expectations result={result} variant={variant} />
         <AllResults result={result} />
       </>,

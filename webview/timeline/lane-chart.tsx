@@ -44,6 +44,7 @@ export function LaneChart({ lane, marks: allMarks, viewport, first, cursor, setC
   const { axis } = lane.lines[0].values;
   const bucketSteps = axis.bucketSteps * mergeFactor(axis, span);
 
+  const step = viewport.clock.utc ? 'row' : 'step';
   const active = cursor?.lane === lane.id;
   const at =
     area && cursor && isInside(span, cursor.x)
@@ -73,7 +74,7 @@ export function LaneChart({ lane, marks: allMarks, viewport, first, cursor, setC
   return (
     <ChartFigure
       title={lane.title}
-      note={[lane.note, first && (bucketSteps === 1 ? 'every step' : `${formatNumber(bucketSteps)} steps a point`)]
+      note={[lane.note, first && (bucketSteps === 1 ? `every ${step}` : `${countOf(bucketSteps, step)} a point`)]
         .filter(Boolean)
         .join(' · ')}
       description={description}

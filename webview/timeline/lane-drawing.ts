@@ -40,7 +40,7 @@ export function laneDrawing(
       layout: { autoPadding: false, padding: { top: 8, right: PLOT_RIGHT } },
       scales: {
         x: xScale(viewport, palette),
-        y: yScale(lane, palette),
+        y: yScale(lane, points, palette),
         marks: { axis: 'y', type: 'linear', display: false, min: 0, max: 1 },
       },
       plugins: {
@@ -168,9 +168,16 @@ function xScale({ span, clock }: Viewport, palette: Palette): Scale {
   };
 }
 
-function yScale({ lines, percent, minor }: Lane, palette: Palette): Scale {
+function yScale({ lines, limits, percent, minor }: Lane, points: TimePoint[][], palette: Palette): Scale {
   const style = axisStyle(palette);
   const stacked = lines[0].style === 'stacked';
+  const negative = limits?.values.some((limit) => limit < 0) || points.some((line) => line.some(({ low }) => low < 0));
+  // Rounding out to the next tick, as Chart.js does, would waste up to half of a short chart.
+  const leaveRoom = (scale: { min: number; max: number }): void => {
+    const room = 0.08 * (scale.max - scale.min);
+    scale.min = Math.max(negative ? -Infinity : 0, scale.min - room);
+    scale.max += room;
+  };
   return {
     ...style,
     ...(stacked ? { stacked, min: 0, max: 1 } : { bounds: 'data', afterDataLimits: leaveRoom }),
@@ -184,11 +191,4 @@ function yScale({ lines, percent, minor }: Lane, palette: Palette): Scale {
     afterBuildTicks: (scale) => void (scale.ticks = valueTicks(scale, minor ? 4.5 : 6)),
     afterFit: (scale) => void (scale.width = Math.max(PLOT_LEFT, scale.width)),
   };
-}
-
-/** A margin around the data that, unlike rounding out to the next tick, is small and never crosses zero. */
-function leaveRoom(scale: { min: number; max: number }): void {
-  const room = 0.08 * (scale.max - scale.min);
-  scale.min = scale.min >= 0 ? Math.max(0, scale.min - room) : scale.min - room;
-  scale.max += room;
 }

@@ -19,7 +19,7 @@ interface Props {
   status?: string;
 }
 
-const LANES_AT_FIRST = 10;
+const LANES_AT_FIRST = 14;
 
 /** Charts on one axis, with one zoom and one cursor. */
 export function LaneStack({ lanes, marks, viewport, children, status }: Props): VNode {

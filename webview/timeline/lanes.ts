@@ -65,7 +65,13 @@ export function lanesOf(sources: LaneSources): Lane[] {
     .filter(({ role }) => role === 'evidence')
     .map((series) => evidenceLane(series, replicateNote));
   const guardrails = shown.filter(({ role }) => role === 'guardrail').map(guardrailLane);
-  const metrics = shown.filter(({ role }) => role === 'metric');
+  // What a rate is measured over is among its raw rows, and needs no chart unless it is watched itself.
+  const exposures = new Set(shown.map(({ exposure }) => exposure));
+  const watched = new Set([...sources.watched.values(), [...sources.alarmed]].flat());
+  const metrics = shown.filter(
+    ({ role, name, metric = name }) =>
+      role === 'metric' && (!exposures.has(name) || watched.has(name) || watched.has(metric)),
+  );
   const arms = shown.filter(({ role }) => role === 'arm');
   if (arms.length === 0) return besideTheirMetrics(metricLanes(metrics), evidence, guardrails, sources);
 

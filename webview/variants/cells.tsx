@@ -25,15 +25,20 @@ export function Change({ info, change, stepMs, clear }: ChangeProps): VNode {
   const [mean, half] = [change.mean!, (change.high! - change.low!) / 2];
   if (mean === 0 && half === 0) return <span>same</span>;
   const margin = info.unit === 'share' && half > 0 ? ` ± ${formatIn(info, half)}` : '';
-  const text = `${mean > 0 ? '+' : ''}${formatEstimate(change, info.unit, stepMs)}${margin}`;
-  if (!clear) return <span title="A tie within the 95% interval">≈ {text}</span>;
+  // A line may break only before the margin.
+  const text = `${mean > 0 ? '+' : ''}${formatEstimate(change, info.unit, stepMs)}${margin}`.replace(
+    /(?<=[±\d]) (?!±)/g,
+    '\u00a0',
+  );
+  if (!clear) return <span>≈&nbsp;{text}</span>;
   if (!info.better) return <span>{text}</span>;
   const better = mean > 0 === (info.better === 'higher');
   return (
     <span class={better ? 'good' : 'bad'}>
       <span role="img" aria-label={better ? 'better' : 'worse'}>
         {better ? '✓' : '✕'}
-      </span>{' '}
+      </span>
+      &nbsp;
       {text}
     </span>
   );

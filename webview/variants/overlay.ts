@@ -13,11 +13,15 @@ export interface Entry {
 export function overlayOf(entries: Entry[], by: string): Lane | undefined {
   const metrics = entries.map(({ view, variant }) => {
     const source = view.curves[variant] ?? view.traces[variant];
-    return source ? seriesOf(source).filter(({ role }) => role === 'metric') : [];
+    return source
+      ? seriesOf(source).filter(({ role, name }) => role === 'metric' || (role === 'truth' && name === 'expected'))
+      : [];
   });
-  const main = metrics[0].find(({ name }) => name === 'reward') ?? metrics[0][0];
+  const isBandit = entries[0].view.result.variants[entries[0].variant].source === 'environment';
+  // A bandit's expected reward is its reward without the luck of each step, which would blur one line into the next.
+  const main = metrics[0].find(({ role }) => role === 'truth' && isBandit) ?? metrics[0][0];
   const lines = entries.flatMap(({ label }, index): Line[] => {
-    const values = metrics[index].find(({ name }) => name === main?.name)?.values;
+    const values = metrics[index].find(({ name, role }) => name === main?.name && role === main.role)?.values;
     // Steps and clock times cannot share an axis.
     if (!values || !values.axis.time !== !main.values.axis.time) return [];
     return [{ label, values, color: seriesColor(index), style: values.spread === 'interval' ? 'band' : 'plain' }];
@@ -25,7 +29,7 @@ export function overlayOf(entries: Entry[], by: string): Lane | undefined {
   // Variants that differ only in their detectors see the same data, and would hide one another.
   const first = lines[0]?.values.mean;
   if (lines.every(({ values: { mean } }) => mean.every((value, i) => Object.is(value, first[i])))) return undefined;
-  return { id: 'overlay', title: `${main.name === 'reward' ? 'Reward' : main.name} by ${by}`, lines };
+  return { id: 'overlay', title: `${isBandit ? 'Expected reward' : main.name} by ${by}`, lines };
 }
 
 /** As many variants as can be told apart, spread evenly over the run and with the chosen one among them. */

@@ -1,5 +1,5 @@
 import { formatEstimate, formatShare } from '../../src/results/format';
-import { frontier } from '../../src/results/frontier';
+import { frontier, type Standing } from '../../src/results/frontier';
 import { resultAt, resultInfo } from '../../src/results/paths';
 import type { VariantResult } from '../../src/results/result';
 import type { LegendItem } from '../charts/legend';
@@ -26,6 +26,7 @@ export interface SweepAxes {
 }
 
 const MOST_LINES = 30;
+const MOST_EVENLY_SPACED = 12;
 const TIME_UNITS = Object.entries({ days: 86_400_000, hours: 3_600_000, minutes: 60_000, seconds: 1000 });
 const MARKS = { frontier: 'dot', tie: 'ring', dominated: 'cross' } as const;
 
@@ -39,12 +40,9 @@ export function sweepPlot(
   chosen: number,
   choose: (label: string) => void,
 ): SweepPlot {
-  const yInfo = resultInfo(axes.y);
   const x = axes.isParameter ? parameterAxis(variants, axes.x) : resultAxis(variants, axes.x);
   const y = resultAxis(variants, axes.y);
-  const ranked = yInfo.better !== undefined && (axes.isParameter || resultInfo(axes.x).better !== undefined);
-  // Against a parameter, the frontier is simply the best result.
-  const standings = ranked ? frontier(variants, axes.isParameter ? axes.y : axes.x, axes.y) : undefined;
+  const standings = standingsOf(variants, axes);
   const words = {
     frontier: axes.isParameter ? 'best' : 'Pareto frontier',
     tie: 'tie within the interval',
@@ -55,7 +53,7 @@ export function sweepPlot(
   variants.forEach((variant, index) => {
     const [across, up] = [x.place(variant), y.place(variant)];
     if (!across || !up) return;
-    const standing = standings?.[index];
+    const standing = standings?.get(variant);
     const group = groupOf(variant, axes);
     (groups.get(group) ?? groups.set(group, []).get(group)!).push({
       x: across.at,
@@ -74,7 +72,7 @@ export function sweepPlot(
   const byX = (points: ScatterPoint[]): ScatterPoint[] => points.toSorted((a, b) => a.x - b.x);
   const series = [...groups.values()].map((points, index): ScatterSeries => ({
     color: seriesColor(coloured ? index : 0),
-    joined: axes.isParameter && !x.categories && groups.size <= MOST_LINES ? 'line' : undefined,
+    joined: x.ordered && groups.size <= MOST_LINES ? 'line' : undefined,
     points: byX(points),
   }));
   const all = series.flatMap(({ points }) => points);
@@ -101,6 +99,19 @@ export function sweepPlot(
   };
 }
 
+/** Undefined where nothing is better or worse: a result with no direction, or a sweep of the drift, which no one chooses. */
+function standingsOf(variants: VariantResult[], axes: SweepAxes): Map<VariantResult, Standing> | undefined {
+  const { x, y, isParameter } = axes;
+  if (!resultInfo(y).better || (isParameter ? x.startsWith('drift.') : !resultInfo(x).better)) return undefined;
+  // Against a parameter, the frontier is the best value on each line.
+  const rivals = Map.groupBy(variants, (variant) => (isParameter ? groupOf(variant, axes) : ''));
+  return new Map(
+    [...rivals.values()].flatMap((group) =>
+      frontier(group, isParameter ? y : x, y).map((standing, i) => [group[i], standing] as const),
+    ),
+  );
+}
+
 /** Points that differ only in the plotted parameter make one line. */
 function groupOf({ name, sweep }: VariantResult, { x, isParameter }: SweepAxes): string {
   const others = isParameter ? Object.entries(sweep).filter(([path]) => path !== x) : [];
@@ -108,6 +119,8 @@ function groupOf({ name, sweep }: VariantResult, { x, isParameter }: SweepAxes):
 }
 
 interface PlacingAxis extends ScatterAxis {
+  /** Whether a line between its points means something. */
+  ordered?: boolean;
   place(variant: VariantResult): { at: number; interval?: [number, number]; text?: string } | undefined;
 }
 
@@ -133,10 +146,19 @@ function resultAxis(variants: VariantResult[], path: string): PlacingAxis {
 function parameterAxis(variants: VariantResult[], path: string): PlacingAxis {
   const values = variants.map(({ sweep }) => sweep[path]).filter((value) => value !== undefined);
   const numeric = values.every((value) => typeof value === 'number');
-  const categories = numeric ? undefined : [...new Set(values.map(show))];
+  const distinct = [...new Set(values)];
+  // A logarithmic axis has no place for zero, so a short list such as 0, 0.01, 0.1, 1 is spaced evenly instead.
+  const evenly =
+    numeric &&
+    distinct.includes(0) &&
+    distinct.length <= MOST_EVENLY_SPACED &&
+    spansDecades(values.filter((value) => value !== 0));
+  const listed = evenly ? values.toSorted((a, b) => a - b) : values;
+  const categories = numeric && !evenly ? undefined : [...new Set(listed.map(show))];
   return {
     title: path,
     categories,
+    ordered: numeric,
     logarithmic: numeric && spansDecades(values),
     place: ({ sweep: { [path]: value } }) =>
       value === undefined ? undefined : { at: categories?.indexOf(show(value)) ?? Number(value) },

@@ -8,7 +8,6 @@ import { useChoices, type Choices } from '../choices';
 import { useCapped } from '../controls/capped';
 import { Table } from '../controls/parts';
 import { Section } from '../controls/section';
-import { Outcome } from '../run/expectations';
 import { Change, resultTitle } from './cells';
 
 export interface VariantsProps {
@@ -31,8 +30,9 @@ export function VariantTable({ variants, chosen }: VariantsProps): VNode {
       <Layout {...{ variants, chosen, results }} />
       {against.size > 0 && (
         <p class="note">
-          Under each figure is its difference from {against.size === 1 ? [...against][0] : 'its baseline'} on the same
-          luck, with a 95% interval: ✓&nbsp;better, ✕&nbsp;worse, ≈&nbsp;a tie.
+          Under each figure is its paired difference from{' '}
+          {against.size === 1 ? [...against][0] : `${variants[0].name} at the same point of the sweep, or at the first`}
+          : ✓&nbsp;better, ✕&nbsp;worse, ≈&nbsp;a tie within the 95% interval.
         </p>
       )}
     </Section>
@@ -41,7 +41,7 @@ export function VariantTable({ variants, chosen }: VariantsProps): VNode {
 
 function VariantColumns({ variants, chosen, results }: TableProps): VNode {
   return (
-    <Table label="Variants" class="variants">
+    <Table label="Variants" class="variants side-by-side">
       <thead>
         <tr>
           <td />
@@ -116,8 +116,12 @@ function Name({ variant: { label, expectations } }: { variant: VariantResult }):
   const [, choose] = useChoices();
   return (
     <button class="link" title="Show this variant" onClick={() => choose({ variant: label })}>
-      {expectations.some(({ passed }) => !passed) && <Outcome passed={false} />}
       {label}
+      {expectations.some(({ passed }) => !passed) && (
+        <small>
+          <span class="bad">fails expect</span>
+        </small>
+      )}
     </button>
   );
 }
@@ -128,7 +132,7 @@ function Cell({ variant, info }: { variant: VariantResult; info: ResultInfo }): 
   const [mean, margin] = whole.split(/ (?=±)/);
   const change = differences?.results[info.path];
   return (
-    <td title={whole}>
+    <td title={change?.n ? `${whole}; difference from ${differences!.against}` : whole}>
       {mean}
       <small>
         {change?.n ? <Change {...{ info, change, stepMs }} clear={change.n === 1 || excludesZero(change)} /> : margin}
