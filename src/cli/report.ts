@@ -1,6 +1,7 @@
 import { excludesZero } from '../results/estimate';
 import {
   countOf,
+  describeBudget,
   describeEvent,
   formatEstimate,
   formatNumber,
@@ -9,9 +10,9 @@ import {
   formatTime,
 } from '../results/format';
 import { frontier } from '../results/frontier';
-import { headline, verdict } from '../results/headline';
+import { headline, runVerdict, verdict } from '../results/headline';
 import { keyResults, resultAt, resultInfo } from '../results/paths';
-import type { Budget, RunResult, VariantResult } from '../results/result';
+import type { RunResult, VariantResult } from '../results/result';
 import { sweepPlot } from './sweep-plot';
 import { printable, table } from './table';
 
@@ -98,19 +99,6 @@ function detectors({ detectors: all, stepMs }: VariantResult): string[] {
     ];
   });
   return table([header, ...rows].map((row) => row.filter((_, column) => rows.some((cells) => cells[column] !== '–'))));
-}
-
-export function describeBudget(
-  { falseAlarmEvery, method, simulatedSteps, historySteps, extrapolated }: Budget,
-  stepMs?: number,
-): string {
-  const history = historySteps === undefined ? '' : `${countOf(historySteps, 'row')} of history`;
-  const basis = {
-    simulation: `${countOf(simulatedSteps, 'simulated step')}`,
-    bootstrap: `a bootstrap of ${history}`,
-    model: `a model of ${history}`,
-  }[method];
-  return `one false alarm in ${formatSteps(falseAlarmEvery, stepMs)}, calibrated on ${basis}${extrapolated ? ' and extrapolated' : ''}`;
 }
 
 function detectorNotes({ detectors: all, stepMs }: VariantResult): string[] {
@@ -212,6 +200,7 @@ function several(variants: readonly VariantResult[], axes?: string[]): string[][
   });
   const few = variants.length <= VERDICTS_LISTED;
   return [
+    [runVerdict(variants) ?? []].flat(),
     few ? table(variants.map((variant) => [variant.label, verdict(variant).text])) : [],
     table([[...header, ''], ...values]),
     values.some((row) => row.some((cell) => cell.endsWith('*'))) ? ['  * no better than chance'] : [],

@@ -22,6 +22,8 @@ export function estimate(values: ArrayLike<number>): Estimate {
   }
   if (n === 0) return NO_ESTIMATE;
   const half = halfWidth(n, squares);
+  // Values that cancel leave a speck of rounding.
+  if (Math.abs(mean) < 1e-12 * half) mean = 0;
   return { mean, low: mean - half, high: mean + half, n };
 }
 

@@ -1,7 +1,7 @@
 import { describeDuration } from '../core/duration';
 import type { DriftEvent } from '../core/events';
 import type { ResultInfo } from './paths';
-import type { Estimate } from './result';
+import type { Budget, Estimate } from './result';
 
 export { describeDuration };
 
@@ -13,8 +13,12 @@ export function formatNumber(value: number | null | undefined, figures = 3): str
   const size = Math.abs(value);
   if (size !== 0 && (size < 1e-4 || size >= 1e15)) return value.toExponential(figures - 1).replace('-', '−');
   const rounded = String(size >= 10 ** figures ? Math.round(size) : Number(size.toPrecision(figures)));
-  // Grouped by hand: the first use of Intl costs as much as a small run.
-  return (value < 0 ? '−' : '') + rounded.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+  return (value < 0 ? '−' : '') + grouped(rounded);
+}
+
+/** By hand, since the first use of Intl costs as much as a small run. */
+function grouped(digits: string): string {
+  return digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 
 export function formatShare(share: number | null | undefined): string {
@@ -28,19 +32,24 @@ export function formatSteps(steps: number | null | undefined, stepMs?: number): 
   return (steps < 0 ? '−' : '') + describeDuration(Math.abs(steps) * stepMs);
 }
 
-/** "1.32 ± 0.02". A share's interval may be lopsided, so it is shown without one. */
+/** "1.32 ± 0.02": both to the margin's first figure, or second if that is 1. A share's lopsided interval is left out. */
 export function formatEstimate(
   estimate: Estimate | undefined,
   unit: ResultInfo['unit'] = 'number',
   stepMs?: number,
 ): string {
   if (!estimate?.n) return NONE;
-  if (unit === 'share') return formatShare(estimate.mean);
+  const mean = estimate.mean!;
+  if (unit === 'share') return formatShare(mean);
   const half = (estimate.high! - estimate.low!) / 2;
-  const timed = unit === 'steps' && stepMs !== undefined;
-  const mean = timed ? formatSteps(estimate.mean, stepMs) : formatNumber(estimate.mean);
-  if (half <= 1e-9 * Math.abs(estimate.mean!)) return mean;
-  return `${mean} ± ${timed ? formatSteps(half, stepMs) : formatNumber(half, 2)}`;
+  const exact = half <= 1e-9 * Math.abs(mean);
+  if (unit === 'steps' && stepMs !== undefined)
+    return formatSteps(mean, stepMs) + (exact ? '' : ` ± ${formatSteps(half, stepMs)}`);
+  if (exact) return formatNumber(mean);
+  const decimals = Math.max(0, -Math.floor(Math.log10(half / 2)));
+  if (decimals > 7) return `${formatNumber(mean)} ± ${formatNumber(half, 2)}`;
+  const fixed = (value: number): string => grouped(Math.abs(value).toFixed(decimals));
+  return `${mean <= -(10 ** -decimals) / 2 ? '−' : ''}${fixed(mean)} ± ${fixed(half)}`;
 }
 
 export function countOf(count: number, thing: string): string {
@@ -53,10 +62,14 @@ export function formatTime(iso: string): string {
 }
 
 /** Two values, with enough figures to tell them apart. */
-function fromTo(before: number, after: number): string {
+export function formatPair(before: number, after: number): [string, string] {
   let figures = 3;
   while (figures < 15 && before !== after && formatNumber(before, figures) === formatNumber(after, figures)) figures++;
-  return `from ${formatNumber(before, figures)} to ${formatNumber(after, figures)}`;
+  return [formatNumber(before, figures), formatNumber(after, figures)];
+}
+
+function fromTo(before: number, after: number): string {
+  return `from ${formatPair(before, after).join(' to ')}`;
 }
 
 /** What happened, without its step or time. */
@@ -85,4 +98,17 @@ export function describeEvent(event: DriftEvent): string {
       return `The policy believes that ${event.arm}${where} went ${fromTo(event.before, event.after)} at step ${formatNumber(event.changeStep)}`;
     }
   }
+}
+
+export function describeBudget(
+  { falseAlarmEvery, method, simulatedSteps, historySteps, extrapolated }: Budget,
+  stepMs?: number,
+): string {
+  const history = historySteps === undefined ? '' : `${countOf(historySteps, 'row')} of history`;
+  const basis = {
+    simulation: `${countOf(simulatedSteps, 'simulated step')}`,
+    bootstrap: `a bootstrap of ${history}`,
+    model: `a model of ${history}`,
+  }[method];
+  return `one false alarm in ${formatSteps(falseAlarmEvery, stepMs)}, calibrated on ${basis}${extrapolated ? ' and extrapolated' : ''}`;
 }

@@ -12,6 +12,7 @@ type Info = Omit<ResultInfo, 'path'>;
 
 const SUMMARY = new Map<string, Info>([
   ['reward', { label: 'Reward per step', unit: 'number', better: 'higher' }],
+  ['bestReward', { label: 'Best possible reward', unit: 'number' }],
   ['regret', { label: 'Regret', unit: 'number', better: 'lower' }],
   ['regretAfterChange', { label: 'Regret after the change', unit: 'number', better: 'lower' }],
   ['guardrailRegret', { label: 'Regret from guardrails', unit: 'number', better: 'lower' }],

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { countOf } from '../../results/format';
+import { countOf, describeBudget } from '../../results/format';
 import { applyEdits } from '../../scenario/threshold-edits';
 import { withProgress } from '../progress-bar';
-import { describeBudget } from '../report';
 import { unlessInvalid } from '../run-input';
 import { positiveInteger, printJson, readScenario, UsageError, withLab } from '../shell';
 import { printable, table } from '../table';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DEFAULT_BUDGET } from '../budget';
 import { metricName, steps, type ParamsOf, type Spec } from '../component';
 import { Sample, type Detector, type DetectorContext, type DetectorDefinition } from '../detectors/detector';
 import type { Column } from '../engine/columns';
@@ -7,8 +8,6 @@ import type { AlarmEvent } from '../events';
 import { LIMITS } from '../limits';
 import { copyState, restoreState, type State } from '../state';
 import { patientEvidence } from './patience';
-
-export const DEFAULT_BUDGET = 10_000;
 
 export const metricParam = {
   metric: metricName().optional().describe('Metric to watch. By default `reward`, or the only metric.'),
@@ -29,7 +28,7 @@ export const watcherParams = {
     .optional()
     .describe(
       'The budget: one false alarm in this many steps, on average. The threshold is calibrated to it. ' +
-        `By default a share of the scenario’s budget, or else ${DEFAULT_BUDGET.toLocaleString('en-US')} steps.`,
+        `By default a share of the scenario’s budget, or else ${DEFAULT_BUDGET} steps.`,
     ),
   patience: steps()
     .max(LIMITS.patience)

@@ -1,4 +1,4 @@
-import { FALLBACK } from '../bandit/bandit';
+import { BEST, FALLBACK } from '../bandit/bandit';
 import type { Experiment } from '../engine/experiment';
 import { totalSpan, type AlarmScore } from './alarm-score';
 import type { Scorecard } from './scorecard';
@@ -50,6 +50,7 @@ export function outcomeFields(experiment: Experiment): OutcomeField[] {
 function banditFields({ layout }: Experiment): OutcomeField[] {
   const fallback = layout.metrics.length + FALLBACK;
   const summary: Record<string, OutcomeField['read']> = {
+    bestReward: (card) => card.meanOf(layout.metrics.length + BEST),
     regret: (card) => card.regret,
     regretAfterChange: (card) => card.regret - card.regretBeforeChange,
     guardrailRegret: ({ simulation }) => simulation.bandit!.state.guardrailRegret,
