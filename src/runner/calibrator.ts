@@ -2,7 +2,7 @@ import type { Records } from '../core/calibration/records';
 import type { Study } from '../core/calibration/study';
 import { effortFor, thresholdFor } from '../core/calibration/threshold';
 import { detectors } from '../core/detectors';
-import { stepCost, withoutChange, type Experiment } from '../core/engine/experiment';
+import { MODULE_TYPE, stepCost, withoutChange, type Experiment } from '../core/engine/experiment';
 import type { DetectorSpec } from '../core/monitor/watcher';
 import { RUNGS } from '../results/comparison';
 import type { Budget } from '../results/result';
@@ -58,7 +58,7 @@ export class Calibrator {
   async calibrate(job: Job, name: string, budget: number | undefined, session: Session): Promise<Calibration> {
     const calm = calmJob(job, name);
     const studies = detectors.find(({ type }) => type === calm.experiment.detectors.watched.type)?.study !== undefined;
-    if (budget === undefined && !studies && calm.experiment.detectors.watched.type !== 'module') return {};
+    if (budget === undefined && !studies && calm.experiment.detectors.watched.type !== MODULE_TYPE) return {};
     const key = keyOf(calm, budget, this.disk?.build);
     const mine = this.underWay.get(session) ?? new Map<string, Promise<Calibration>>();
     this.underWay.set(session, mine);

@@ -20,9 +20,9 @@ export class RunFailure extends Error {}
 /** What a worker says of a task. Plain data. */
 export type Reply = { progress: number } | { result: unknown } | { problem: Problem } | { bug: string };
 
-export function replyOf(perform: () => unknown): Reply {
+export async function replyOf(perform: () => Promise<unknown>): Promise<Reply> {
   try {
-    return { result: perform() };
+    return { result: await perform() };
   } catch (thrown) {
     return thrown instanceof ProblemError
       ? { problem: thrown.problem }

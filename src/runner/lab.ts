@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { ProblemError } from '../core/problem';
 import type { Trace } from '../results/series';
 import type { PlannedVariant } from '../scenario/plan';
+import type { PlanOptions } from '../scenario/plan-variant';
 import type { Access } from '../sources/source';
 import { DiskCache, Recent } from './cache';
 import { calibrationWork, Calibrator, type Session } from './calibrator';
@@ -148,13 +149,14 @@ export class Lab {
     for (const opened of this.open) this.close(opened);
   }
 
-  private async openScenario(input: ScenarioInput, signal?: AbortSignal): Promise<OpenedScenario> {
-    const opened = await OpenedScenario.open(input, { signal });
+  /** Checks a scenario against its data and modules. `close` frees them. */
+  async openScenario(input: ScenarioInput, signal?: AbortSignal, options?: PlanOptions): Promise<OpenedScenario> {
+    const opened = await OpenedScenario.open(input, { ...options, signal, executor: this.executor });
     this.open.add(opened);
     return opened;
   }
 
-  private close(opened: OpenedScenario): void {
+  close(opened: OpenedScenario): void {
     this.open.delete(opened);
     opened.dispose();
   }
@@ -193,10 +195,14 @@ export class Lab {
       );
     let nextPartialMs = 0;
     const onBatch = (): void => {
-      const waiting = runs.findIndex(({ set }) => set === undefined);
-      if (onPartial === undefined || waiting === 0 || performance.now() < nextPartialMs) return;
+      if (onPartial === undefined || performance.now() < nextPartialMs) return;
       const startMs = performance.now();
-      onPartial(viewOf(titleOf(opened), waiting < 0 ? runs : runs.slice(0, waiting)));
+      onPartial(
+        viewOf(
+          titleOf(opened),
+          runs.filter(({ set }) => set !== undefined),
+        ),
+      );
       // A large sweep is slow to summarise, and must not spend its time on that.
       nextPartialMs = performance.now() + Math.max(PARTIAL_EVERY_MS, 10 * (performance.now() - startMs));
     };

@@ -2,7 +2,7 @@ import type { Progress } from '../results/series';
 
 const REPORT_EVERY_MS = 50;
 /** Before this, start-up would distort the estimate of the time left. */
-const ESTIMATE_AFTER_MS = 1000;
+const ESTIMATE_AFTER_MS = 3000;
 
 /** Turns work done, in `stepCost` units, into progress and the time left. */
 export class Meter {

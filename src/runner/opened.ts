@@ -1,11 +1,13 @@
+import { resolve } from 'node:path';
 import { error, ProblemError, unknownName, type Problem } from '../core/problem';
 import { analyseWith } from '../scenario/analyse';
 import type { Diagnostic } from '../scenario/diagnostic';
 import { ScenarioDocument } from '../scenario/document';
 import { asWritten } from '../scenario/grid';
-import type { Inspector } from '../scenario/inspector';
+import { moduleFile, type Inspector } from '../scenario/inspector';
 import type { Plan, PlannedVariant } from '../scenario/plan';
-import type { PlanOptions } from '../scenario/plan-variant';
+import { modulesOf, type PlanOptions } from '../scenario/plan-variant';
+import type { Executor } from './executor';
 import { InvalidScenario, type ScenarioInput } from './run';
 import { factsOf, Spools } from './spools';
 import type { Job } from './tasks';
@@ -17,13 +19,16 @@ export class OpenedScenario {
     readonly plan: Plan,
     readonly warnings: Diagnostic[],
     private readonly spools: Spools,
+    /** Of each module, by its `path`. */
+    private readonly digests: Map<string, string>,
   ) {}
 
   static async open(
     input: ScenarioInput,
-    options: PlanOptions & { signal?: AbortSignal } = {},
+    options: PlanOptions & { signal?: AbortSignal; executor?: Executor } = {},
   ): Promise<OpenedScenario> {
     const spools = new Spools(input.access);
+    const digests = new Map<string, string>();
     const inspector: Inspector = {
       async data(spec) {
         const spool = await spools.load(spec, options.signal);
@@ -31,12 +36,17 @@ export class OpenedScenario {
           throw new ProblemError(error('no-data', [], 'The data has no rows. Check its source and its range of time.'));
         return factsOf(spool);
       },
-      module: () => Promise.resolve(undefined),
+      async module(spec, moduleKind, stepMs) {
+        const task = { kind: 'module', file: moduleFile(spec, input.access), moduleKind, spec, stepMs } as const;
+        const facts = await options.executor?.run(task, { signal: options.signal });
+        if (facts) digests.set(spec.path as string, facts.digest);
+        return facts;
+      },
     };
     try {
       const { plan, diagnostics } = await analyseWith(input.text, inspector, options);
       if (plan === undefined) throw new InvalidScenario(diagnostics);
-      return new OpenedScenario(input, plan, diagnostics, spools);
+      return new OpenedScenario(input, plan, diagnostics, spools, digests);
     } catch (thrown) {
       spools.dispose();
       throw thrown;
@@ -54,7 +64,15 @@ export class OpenedScenario {
   }
 
   jobOf({ experiment }: PlannedVariant): Job {
-    return { experiment, spool: experiment.data && this.spools.of(experiment.data) };
+    const modules = modulesOf(experiment).map(([at, spec, kind]) => {
+      const path = spec.path as string;
+      return [
+        path,
+        { file: resolve(this.input.access.folder, path), kind, at, digest: this.digests.get(path)! },
+      ] as const;
+    });
+    const spool = experiment.data && this.spools.of(experiment.data);
+    return { experiment, spool, modules: modules.length > 0 ? Object.fromEntries(modules) : undefined };
   }
 
   locate(problems: readonly Problem[], variant?: PlannedVariant): Diagnostic[] {

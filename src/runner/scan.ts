@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { Document, isMap, visit } from 'yaml';
 import { definitionOf } from '../core/component';
-import { DEFAULT_BUDGET } from '../core/monitor/watcher';
+import { DEFAULT_BUDGET } from '../core/budget';
 import { error, ProblemError } from '../core/problem';
 import { dataSources, dataSpecFor } from '../sources';
 import type { Access } from '../sources/source';

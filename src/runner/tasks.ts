@@ -2,23 +2,29 @@ import type { Baseline } from '../core/baseline/fit';
 import { bootstrapSource } from '../core/calibration/bootstrap-source';
 import { recordMaxima, type Records } from '../core/calibration/records';
 import { study, type Study } from '../core/calibration/study';
+import type { Spec } from '../core/component';
+import type { Path } from '../core/problem';
 import type { Experiment, Supplies } from '../core/engine/experiment';
 import { runBatch, type Batch, type BatchRequest } from '../core/recording/replicates';
 import { recordWindow, type WindowRequest } from '../core/recording/window';
 import type { Survey } from '../core/replay/replay';
 import type { ReplayLayout } from '../core/replay/replay-layout';
 import { surveyData } from '../core/replay/survey';
+import type { ModuleFacts, ModuleKind } from '../scenario/inspector';
 import type { Spool } from '../sources/source';
-import { openTable } from '../sources/spool';
+import { suppliesFor } from './supplies';
 
 /** An experiment with all that a worker needs to run it. Plain data. */
 export interface Job {
   experiment: Experiment;
   spool?: Spool;
+  /** The user's own components, by their `path`. `at` is a place in the scenario that names one. */
+  modules?: Record<string, { file: string; kind: ModuleKind; at: Path; digest: string }>;
 }
 
 /** The work that can be handed to a worker: each kind's input and its result. */
 export interface Tasks {
+  module: [{ file: string; moduleKind: ModuleKind; spec: Spec; stepMs?: number }, ModuleFacts & { digest: string }];
   survey: [{ job: Job }, Survey];
   study: [{ job: Job; budgets: number[] }, Study];
   records: [{ job: Job; baseline?: Baseline; first: number; count: number }, Records[]];
@@ -31,8 +37,10 @@ export type Task<Kind extends TaskKind = TaskKind> = { kind: Kind } & Tasks[Kind
 export type ResultOf<Kind extends TaskKind> = Tasks[Kind][1];
 export type OnProgress = (share: number) => void;
 
+type JobKind = Exclude<TaskKind, 'module'>;
+
 const HANDLERS: {
-  [Kind in TaskKind]: (input: Tasks[Kind][0], supplies: Supplies, onProgress?: OnProgress) => ResultOf<Kind>;
+  [Kind in JobKind]: (input: Tasks[Kind][0], supplies: Supplies, onProgress?: OnProgress) => ResultOf<Kind>;
 } = {
   survey: ({ job: { experiment } }, { table }) =>
     surveyData(table!, experiment.layout as ReplayLayout, experiment.data!),
@@ -43,11 +51,20 @@ const HANDLERS: {
   window: ({ job, request }, supplies) => recordWindow(job.experiment, supplies, request),
 };
 
-export function performTask<Kind extends TaskKind>(task: Task<Kind>, onProgress?: OnProgress): ResultOf<Kind> {
-  const table = task.job.spool && openTable(task.job.spool);
+async function performJob<Kind extends JobKind>(task: Task<Kind>, onProgress?: OnProgress): Promise<ResultOf<Kind>> {
+  const supplies = await suppliesFor(task.job);
   try {
-    return HANDLERS[task.kind](task, { table }, onProgress);
+    return HANDLERS[task.kind](task, supplies, onProgress);
+  } catch (thrown) {
+    throw supplies.blame(thrown);
   } finally {
-    table?.close();
+    supplies.close();
   }
+}
+
+export async function performTask(task: Task, onProgress?: OnProgress): Promise<ResultOf<TaskKind>> {
+  if (task.kind !== 'module') return performJob(task as Task<JobKind>, onProgress);
+  const { file, moduleKind, spec, stepMs } = task as Task<'module'>;
+  const { UserModule } = await import('./modules/user-module');
+  return new UserModule(file, moduleKind, []).inspect(spec, stepMs);
 }

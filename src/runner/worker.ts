@@ -4,6 +4,9 @@ import { performTask, type Task } from './tasks';
 
 const port = parentPort!;
 
-port.on('message', (task: Task) => {
-  port.postMessage(replyOf(() => performTask(task, (progress) => port.postMessage({ progress }))));
+// What users' modules print must stay out of the JSON on standard output.
+Object.defineProperty(process, 'stdout', { get: () => process.stderr });
+
+port.on('message', async (task: Task) => {
+  port.postMessage(await replyOf(() => performTask(task, (progress) => port.postMessage({ progress }))));
 });

@@ -1,10 +1,9 @@
 import { LIMITS } from '../core/limits';
 import { error, type Problem } from '../core/problem';
-import { locate } from '../sources/files/text-file';
 import type { Access } from '../sources/source';
 import type { Diagnostic } from './diagnostic';
 import { ScenarioDocument } from './document';
-import { boundRemarks, constantAlarms } from './foresight';
+import { boundRemarks, constantAlarms, type Remark } from './foresight';
 import { asWritten, BASE, expandGrid, type Cell } from './grid';
 import { quickInspector, type Inspector } from './inspector';
 import type { Plan, PlannedVariant } from './plan';
@@ -19,15 +18,14 @@ export interface Analysis {
   /** Errors and warnings, in the order of the text. */
   diagnostics: Diagnostic[];
   /** What is worth showing beside the text and is no fault: how soon each drift could be caught. */
-  hints: Diagnostic[];
+  hints: (Diagnostic & Remark)[];
   /** Absent when there is an error, or when checking needs code that may not be run yet. */
   plan?: Plan;
 }
 
 /** Checks a scenario as the editor and `check` do. */
 export async function analyse(text: string, access: Access): Promise<Analysis> {
-  const inspector = quickInspector(access, (path) => locate(path, access));
-  return analyseWith(text, inspector, {}, true);
+  return analyseWith(text, quickInspector(access), {}, true);
 }
 
 /** With `tryThresholds`, it also warns of those that would alarm constantly. */
@@ -124,6 +122,6 @@ function remember(inspector: Inspector): Inspector {
   };
   return {
     data: (spec) => once(spec, () => inspector.data(spec)),
-    module: (spec, kind) => once([spec, kind], () => inspector.module(spec, kind)),
+    module: (...question) => once(question, () => inspector.module(...question)),
   };
 }

@@ -1,4 +1,5 @@
-import { DEFAULT_BUDGET, type DetectorSpec } from '../core/monitor/watcher';
+import { DEFAULT_BUDGET } from '../core/budget';
+import type { DetectorSpec } from '../core/monitor/watcher';
 import type { PlannedVariant } from './plan';
 
 /** `shared` is split evenly among the detectors that state neither a budget nor a threshold. */

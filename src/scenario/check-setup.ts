@@ -1,7 +1,7 @@
 import { definitionOf } from '../core/component';
 import { warmupOf } from '../core/detectors/warmup';
 import { onsetRange } from '../core/drift/drift';
-import type { Experiment } from '../core/engine/experiment';
+import { MODULE_TYPE, type Experiment } from '../core/engine/experiment';
 import { guardrails } from '../core/guardrails';
 import { outcomeFields, pathOf } from '../core/recording/outcomes';
 import { error, unknownName, warning, type Problem } from '../core/problem';
@@ -70,7 +70,7 @@ export function checkDetectors(experiment: Experiment): Problem[] {
         ),
       ];
     }
-    const warmup = 'warmup' in spec || spec.type !== 'module' ? warmupOf(spec) : 0;
+    const warmup = 'warmup' in spec || spec.type !== MODULE_TYPE ? warmupOf(spec) : 0;
     if (warmup >= steps) {
       return [
         warning(

@@ -2,7 +2,7 @@ import { describeDuration } from '../core/duration';
 import { divergenceOf, informationBound, previewDrift } from '../core/drift/preview';
 import { MODULE_TYPE, stepCost, withoutChange, type Experiment } from '../core/engine/experiment';
 import { Simulation } from '../core/engine/simulation';
-import { DEFAULT_BUDGET } from '../core/monitor/watcher';
+import { DEFAULT_BUDGET } from '../core/budget';
 import { warning, type Problem } from '../core/problem';
 import type { PlannedVariant } from './plan';
 
@@ -12,21 +12,25 @@ const TRIAL_STEPS = 4000;
 /** Fewer steps between false alarms than this is alarming constantly. */
 const CONSTANT = 200;
 
+/** `brief` is the figure alone, for where there is no room for the message. */
+export type Remark = Problem & { brief?: string };
+
 function stepsText(steps: number, { stepMs }: Experiment): string {
   const rounded = Math.round(Number(steps.toPrecision(steps < 100 ? 2 : 3)));
   return stepMs === undefined ? `${rounded} ${rounded === 1 ? 'step' : 'steps'}` : describeDuration(steps * stepMs);
 }
 
 /** For each drift of a simulation, how soon any detector could catch it: a remark, or a warning if the run ends first. */
-export function boundRemarks({ experiment, budget }: PlannedVariant): Problem[] {
+export function boundRemarks({ experiment, budget }: PlannedVariant): Remark[] {
   if (experiment.data !== undefined) return [];
-  return previewDrift(experiment).flatMap((preview, index): Problem[] => {
+  return previewDrift(experiment).flatMap((preview, index): Remark[] => {
     const bound = informationBound(divergenceOf(experiment, preview), budget);
     const left = Math.min(experiment.steps - preview.at, experiment.drift[index].for ?? Infinity);
     if (bound === undefined || left <= 0) return [];
     const path = ['drift', index, 'at'];
     const needs = `Any detector needs about ${stepsText(bound, experiment)} to catch this, at one false alarm in ${stepsText(budget, experiment)}`;
-    const remark: Problem = { code: 'information-bound', severity: 'info', path, message: `${needs}.` };
+    const brief = stepsText(bound, experiment);
+    const remark: Remark = { code: 'information-bound', severity: 'info', path, message: `${needs}.`, brief };
     if (bound <= left || Object.keys(experiment.detectors).length === 0) return [remark];
     const cure = `Lengthen the ${experiment.drift[index].for === left ? 'drift' : 'run'}, or expect misses.`;
     return [

@@ -1,3 +1,6 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { error, ProblemError } from '../core/problem';
 import { definitionOf, type Spec } from '../core/component';
 import type { EnvironmentShape } from '../core/environments/environment';
 import { dataSources } from '../sources';
@@ -12,22 +15,39 @@ export interface DataFacts extends DataShape, Clock {
 /** Answers what a scenario's text cannot. Mistakes are thrown as `ProblemError`, with paths relative to the part. */
 export interface Inspector {
   data(spec: Spec): Promise<DataFacts>;
-  /** Checks a user's module, and returns its shape where it is an environment and may be run. */
-  module(spec: Spec, kind: ModuleKind): Promise<EnvironmentShape | undefined>;
+  /** Checks a user's module. It tells nothing when the module may not be run yet. */
+  module(spec: Spec, kind: ModuleKind, stepMs?: number): Promise<ModuleFacts | undefined>;
+}
+
+export interface ModuleFacts {
+  /** Its own parameters, with their defaults. */
+  params: object;
+  shape?: EnvironmentShape;
+  multivariate?: boolean;
 }
 
 export type ModuleKind = 'environment' | 'policy' | 'detector';
 
 /** For checking while typing: it reads only the start of a file, makes no request and runs no code. */
-export function quickInspector(access: Access, checkFile: (path: string) => void): Inspector {
+export function quickInspector(access: Access): Inspector {
   return {
     async data(spec) {
       const shape = await definitionOf(dataSources, spec).peek(spec, access);
       return { ...shape, rowAt: shape.hasTime ? () => 0 : undefined };
     },
     async module(spec) {
-      checkFile(spec.path as string);
+      moduleFile(spec, access);
       return undefined;
     },
   };
+}
+
+/** The absolute path of a module that exists and may be run. */
+export function moduleFile({ path }: Spec, { folder, confinedTo }: Access): string {
+  const refuse = (code: string, message: string): ProblemError => new ProblemError(error(code, ['path'], message));
+  if (confinedTo !== undefined)
+    throw refuse('needs-trust', 'A module runs its own code. Trust the workspace to use it.');
+  const file = resolve(folder, path as string);
+  if (existsSync(file) && statSync(file).isFile()) return file;
+  throw refuse('missing-file', `The module "${path as string}" does not exist (looked for ${file}). Correct the path.`);
 }

@@ -16,7 +16,7 @@ export interface Override {
   value: Path;
 }
 
-const FIXED = ['version', 'variants', 'sweep'];
+export const FIXED = ['version', 'variants', 'sweep'];
 const EXCLUSIVE = new Map([
   ['threshold', 'falseAlarmEvery'],
   ['falseAlarmEvery', 'threshold'],

@@ -61,8 +61,15 @@ export async function planVariant(
 
   let shape: EnvironmentShape | undefined;
   for (const [path, spec, kind] of modulesOf(scenario)) {
-    const found = await inspect(path, () => inspector.module(spec, kind));
-    if (kind === 'environment') shape = found;
+    const found = await inspect(path, () => inspector.module(spec, kind, stepMs));
+    Object.assign(spec, copyState(found?.params));
+    shape ??= found?.shape;
+    if (found && kind === 'detector' && Boolean(found.multivariate) !== (spec.metrics !== undefined)) {
+      const cure = found.multivariate
+        ? 'several metrics. List them under "metrics"'
+        : 'one metric. Name it under "metric"';
+      problems.push(error('wrong-metrics', path, `This module watches ${cure}.`, { onKey: true }));
+    }
   }
   const { environment } = scenario;
   if (environment && environment.type !== MODULE_TYPE)
@@ -103,7 +110,12 @@ function readableData(raw: unknown): Spec | undefined {
   return parseWith(dataSchema, data).value;
 }
 
-function modulesOf({ environment, policy, onAlarm, detectors }: Scenario): [Path, Spec, ModuleKind][] {
+export function modulesOf({
+  environment,
+  policy,
+  onAlarm,
+  detectors,
+}: Scenario | Experiment): [Path, Spec, ModuleKind][] {
   const parts: [Path, Spec | undefined, ModuleKind][] = [
     [['environment'], environment, 'environment'],
     [['policy'], policy, 'policy'],
