@@ -42,13 +42,17 @@ class DiscountedThompson extends Thompson {
   /** The reward scale does not fade: a few steps without a sale say nothing about the size of one. */
   override learn(feedback: Feedback): void {
     const { state, gamma } = this;
-    const elapsed = feedback.step - state.step;
-    if (!this.fadesAll) discountMoments(state.arms[feedback.arm], gamma ** state.arms.length);
-    else if (elapsed > 0) {
-      const factor = elapsed === 1 ? gamma : gamma ** elapsed;
-      for (let arm = 0; arm < state.arms.length; arm++) discountMoments(state.arms[arm], factor);
+    const { arms } = state;
+    if (this.fadesAll) {
+      const elapsed = feedback.step - state.step;
+      const factor = elapsed === 1 ? gamma : gamma ** Math.max(0, elapsed);
+      for (let arm = 0; arm < arms.length; arm++) discountMoments(arms[arm], factor);
       state.step = feedback.step;
+      super.learn(feedback);
+    } else {
+      discountMoments(arms[feedback.arm], gamma);
+      super.learn(feedback);
+      discountMoments(arms[feedback.arm], gamma ** (arms.length - 1));
     }
-    super.learn(feedback);
   }
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { probability } from '../component';
-import { Focus } from '../detectors/glr-focus';
+import { Focus, FocusState } from '../detectors/glr-focus';
 import { explorationParam, KlUcb } from './klucb';
 import { definePolicy, type Feedback, type Policy, type PolicyContext, type Request } from './policy';
 import { anyAllowed } from './random';
@@ -38,7 +38,7 @@ class GlrKlUcb implements Policy {
   private readonly delta: number;
   private readonly epsilon: number;
   /** `low` and `width` are the range in which the tests see rewards. It must stay fixed while they run. */
-  readonly state: { learner: KlUcb['state']; tests: Focus['state'][]; low: number; width: number };
+  readonly state: { learner: KlUcb['state']; tests: FocusState[]; low: number; width: number };
 
   constructor(
     { changes, restart, exploration, delta, epsilon }: z.output<z.ZodObject<typeof params>>,
@@ -50,7 +50,7 @@ class GlrKlUcb implements Policy {
     this.delta = delta ?? 1 / Math.sqrt(restarts * steps);
     this.epsilon = epsilon ?? 0.05 * Math.sqrt((restarts * Math.log(steps)) / steps);
     this.learner = new KlUcb(arms.length, exploration);
-    this.tests = arms.map(() => new Focus('both'));
+    this.tests = arms.map(() => new Focus(new FocusState(), 'both'));
     this.state = { learner: this.learner.state, tests: this.tests.map((test) => test.state), low: 0, width: 1 };
   }
 
@@ -67,7 +67,7 @@ class GlrKlUcb implements Policy {
     const stretch = range.width / state.width;
     if (stretch > 2 || stretch < 1 || range.low > state.low || range.low < state.low - state.width) this.reframe();
     const test = this.tests[arm];
-    test.add(count * Math.min(1, Math.max(0, (sum / count - state.low) / state.width)), count, step);
+    test.add(Math.min(1, Math.max(0, (sum / count - state.low) / state.width)), count, step);
     const dispersion = Math.min(1, (range.width / state.width) ** 2 / range.worth(arm));
     const threshold = Math.log((3 * test.state.count * Math.sqrt(test.state.count)) / this.delta);
     if (test.maximise('bernoulli', dispersion) > threshold) this.restartAfter(arm);

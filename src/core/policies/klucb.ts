@@ -20,6 +20,8 @@ export const klucb = definePolicy({
 });
 
 const TOLERANCE = 1e-7;
+/** Newton's method needs about four, but rounding can keep it from the tolerance. */
+const MOST_ROUNDS = 20;
 
 /** The highest rate whose divergence from `rate` is at most `budget`. */
 export function upperBound(rate: number, budget: number): number {
@@ -27,9 +29,10 @@ export function upperBound(rate: number, budget: number): number {
   // Both starts lie above the root. The divergence is convex, so Newton's method then falls to it and never past.
   const quadratic = rate + budget + Math.sqrt(budget * (budget + 2 * rate * (1 - rate)));
   let bound = quadratic < 1 ? quadratic : 1 - (1 - rate) * Math.exp(-1 - budget / (1 - rate));
-  while (bound < 1 && bound > rate) {
+  for (let round = 0; round < MOST_ROUNDS && bound < 1 && bound > rate; round++) {
     const move = ((bernoulliDivergence(rate, bound) - budget) * bound * (1 - bound)) / (bound - rate);
-    bound -= move;
+    if (!(move > 0)) break;
+    bound = Math.max(rate, bound - move);
     if (move * move < TOLERANCE * (bound - rate) * (1 - bound) * (bound - rate)) break;
   }
   return bound;

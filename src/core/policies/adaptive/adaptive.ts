@@ -73,6 +73,7 @@ class Adaptive implements Policy {
     if (range.add(index, feedback)) this.refit();
     state.clocks[segment].now += feedback.count;
     observe(cell, feedback, range, state.clocks[segment], state.pace);
+    cell.ledger.noise = state.range.arms[index].noise;
     const change = confirmChange(cell.ledger, cell.regimes.list[likeliest(cell.regimes)], cell.lens);
     if (change) {
       this.context.report({ arm, segment, ...change });

@@ -30,7 +30,7 @@ export function newCell(): Cell {
   return {
     regimes: oneRegime(),
     lens: { low: 0, perReward: 1, perImpression: 1, hits: 1, trials: 2 },
-    ledger: { count: 0, sum: 0, closedCount: 0, closedSum: 0 },
+    ledger: { count: 0, sum: 0, noise: 0, closedCount: 0, closedSum: 0 },
     branched: { time: 0, news: 0 },
     cached: { prospect: 0, bar: 0, news: 0, pending: 0, until: 0 },
   };
@@ -77,6 +77,7 @@ function allowForChange({ regimes, lens, ledger, branched }: Cell, step: number,
     born.step = step;
     born.countBefore = ledger.count;
     born.sumBefore = ledger.sum;
+    born.noiseBefore = ledger.noise;
   }
   branched.time = clock.now;
   branched.news = pace.news;

@@ -1,7 +1,6 @@
 import { bernoulliDivergence } from '../../math/divergence';
 import type { Belief } from '../policy';
 import type { Lens, Regime } from './regime';
-import { MOST_EVIDENCE } from './regimes';
 
 /** A change needs this much evidence, in nats, and ln n more for the n places at which it might have been. */
 const THRESHOLD = 5.5;
@@ -10,6 +9,8 @@ const THRESHOLD = 5.5;
 export interface Ledger {
   count: number;
   sum: number;
+  /** The scatter of rewards, as `RewardRange` measures it. */
+  noise: number;
   closedCount: number;
   closedSum: number;
 }
@@ -24,12 +25,14 @@ export function confirmChange(ledger: Ledger, regime: Regime, lens: Lens): Omit<
   const late = ledger.count - regime.countBefore;
   const before = (regime.sumBefore - ledger.closedSum) / early;
   const after = (ledger.sum - regime.sumBefore) / late;
+  const threshold = THRESHOLD + Math.log(early + late);
+  // A few outliers raise the later rewards' own noise as much as their mean, and so fail this first, cheaper test.
+  if ((after - before) ** 2 * late * late < threshold * (ledger.noise - regime.noiseBefore)) return undefined;
   const earlyRate = rateOf(before, lens);
   const lateRate = rateOf(after, lens);
   const rate = (early * earlyRate + late * lateRate) / (early + late);
   const ratio = early * bernoulliDivergence(earlyRate, rate) + late * bernoulliDivergence(lateRate, rate);
-  const evidence = Math.min(ratio * lens.perImpression, MOST_EVIDENCE * Math.min(early, late));
-  if (!(evidence > THRESHOLD + Math.log(early + late))) return undefined;
+  if (!(ratio * lens.perImpression > threshold)) return undefined;
   ledger.closedCount = regime.countBefore;
   ledger.closedSum = regime.sumBefore;
   return { changeStep: regime.step, before, after };

@@ -23,10 +23,11 @@ export interface Regime {
   step: number;
   countBefore: number;
   sumBefore: number;
+  noiseBefore: number;
 }
 
 export function newRegime(): Regime {
-  return { weight: 1, count: 0, sum: 0, since: 0, changes: 0, step: 0, countBefore: 0, sumBefore: 0 };
+  return { weight: 1, count: 0, sum: 0, since: 0, changes: 0, step: 0, countBefore: 0, sumBefore: 0, noiseBefore: 0 };
 }
 
 export function hitsOf({ sum }: Regime, lens: Lens): number {
@@ -72,5 +73,6 @@ export function absorb(older: Regime, newer: Regime, lens: Lens): void {
     older.step = newer.step;
     older.countBefore = newer.countBefore;
     older.sumBefore = newer.sumBefore;
+    older.noiseBefore = newer.noiseBefore;
   }
 }

@@ -3,7 +3,7 @@ import { absorb, hitsOf, logPredictive, newRegime, trialsOf, type Lens, type Reg
 /** The regimes that an arm keeps. With 5, regret is a few percent higher; with 12, no lower. */
 const CAPACITY = 8;
 /** The most evidence of a change, in nats, that one reward other than a click may bring. An outlier is no change. */
-export const MOST_EVIDENCE = 3;
+const MOST_EVIDENCE = 3;
 
 /** A posterior over the time of an arm's last change (Adams and MacKay 2007), oldest first, in bounded space. */
 export interface Regimes {
