@@ -84,15 +84,15 @@ export class Focus {
   }
 
   /** The largest log likelihood ratio, divided by `dispersion`: for the normal family, the variance at weight 1. */
-  maximise(family: Family, dispersion: number): number {
+  maximise(family: Family, dispersion: number, rises = this.watchesRises, drops = this.watchesDrops): number {
     const { state } = this;
     state.best = state.bestAt = 0;
     if (family === 'normal' && this.ages === PLAIN) {
-      if (this.watchesRises) this.searchNormal(state.rises, 0.5 / dispersion);
-      if (this.watchesDrops) this.searchNormal(state.drops, 0.5 / dispersion);
+      if (rises) this.searchNormal(state.rises, 0.5 / dispersion);
+      if (drops) this.searchNormal(state.drops, 0.5 / dispersion);
     } else {
-      if (this.watchesRises) this.search(state.rises, family, 1 / dispersion);
-      if (this.watchesDrops) this.search(state.drops, family, 1 / dispersion);
+      if (rises) this.search(state.rises, family, 1 / dispersion);
+      if (drops) this.search(state.drops, family, 1 / dispersion);
     }
     return state.best;
   }

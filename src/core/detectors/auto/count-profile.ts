@@ -1,5 +1,5 @@
 import type { History } from '../detector';
-import { decompose, presentIndexes, smallMoves } from './decompose';
+import { decompose, isSparse, presentIndexes, smallMoves } from './decompose';
 import { describeSeasons, describeWander } from './phrases';
 import { clamp, mean, median, NORMAL_MAD, quantile, sortedSample } from './sample-statistics';
 import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
@@ -27,8 +27,6 @@ export interface CountProfile {
   wander: number[];
 }
 
-/** The share of values at 0, or at a ceiling, from which a series is taken for counts. */
-const SPARSE = 0.3;
 const CROWDINGS = [0, 0.15, 0.3, 0.6, 1.2, 2.5, 6, 20];
 
 /** The profile of a series that is a rate, or that keeps returning to 0 or to a ceiling. Undefined for others. */
@@ -49,7 +47,7 @@ export function studyCounts(history: History, ceiling?: number): CountProfile | 
     if (value !== 1) binary = false;
   }
   // One long outage also holds many zeros, but the other values do not sit among them.
-  const sparse = events <= (1 - SPARSE) * length && alone >= 0.15 * events;
+  const sparse = isSparse(values, indexes) && alone >= 0.15 * events;
   if (length === 0 || !(weights || (events > 0 && (binary || sparse)))) return undefined;
 
   // Long enough to hold a few events, unless all of them may be one burst.

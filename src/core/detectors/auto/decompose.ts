@@ -8,6 +8,8 @@ import { cutPenalty, findCuts, spansOf } from './segments';
 
 /** With this much data there are cycles enough that a change hardly disturbs the first fit of the seasons. */
 const LONG = 30_000;
+/** The share of values at 0 from which a series is sparse. */
+const SPARSE = 0.3;
 const FEW_CYCLES = 10;
 const RESTLESS_CUTS = 5;
 /** In standard deviations of the noise. */
@@ -33,18 +35,21 @@ export interface Decomposition {
 /** Separates seasons from real changes, and both from the noise. A level lasts at least `shortest` values. */
 export function decompose(history: History, shortest = 5): Decomposition {
   const indexes = presentIndexes(history.values);
-  const calm = withoutRareSpikes(history.values, indexes);
+  // In sparse data the spikes are the signal.
+  const sparse = isSparse(history.values, indexes);
+  const filter = sparse ? (values: Float64Array): Float64Array => values.slice() : withoutSpikes;
+  const calm = sparse ? history.values : withoutRareSpikes(history.values, indexes);
   const seasonsWithout = (levels?: Float64Array): Season[] => {
     const values = calm.slice();
     if (levels) for (let i = 0; i < indexes.length; i++) values[indexes[i]] -= levels[i];
     trimExtremes(values);
     return findSeasons({ ...history, values });
   };
-  const first = fit(history, indexes, seasonsWithout(), shortest);
+  const first = fit(history, indexes, seasonsWithout(), filter, shortest);
   // A few changes at even intervals look like a cycle too.
   const period = first.seasons[0]?.period ?? 0;
   if (history.values.length < FEW_CYCLES * period && !calendarPeriods(history).includes(period)) {
-    const stepped = fit(history, indexes, [], shortest);
+    const stepped = fit(history, indexes, [], filter, shortest);
     if (stepped.cost < first.cost) return stepped;
   }
   if (first.cuts.length === 0) return first;
@@ -54,19 +59,25 @@ export function decompose(history: History, shortest = 5): Decomposition {
   let best = first;
   for (let count = indexes.length > LONG ? Infinity : 1; ; count *= 2) {
     const { values, cuts } = best;
-    const seasons = seasonsWithout(levelsOf(withoutSpikes(values), cuts.slice(0, count)));
-    const next = seasons.length + best.seasons.length > 0 ? fit(history, indexes, seasons, shortest) : best;
+    const seasons = seasonsWithout(levelsOf(filter(values), cuts.slice(0, count)));
+    const next = seasons.length + best.seasons.length > 0 ? fit(history, indexes, seasons, filter, shortest) : best;
     if (next.cost < best.cost) best = next;
     if (count >= best.cuts.length) return best;
   }
 }
 
-function fit(history: History, indexes: Int32Array, seasons: Season[], shortest: number): Decomposition {
+function fit(
+  history: History,
+  indexes: Int32Array,
+  seasons: Season[],
+  filter: typeof withoutSpikes,
+  shortest: number,
+): Decomposition {
   const curve = new SeasonCurve(seasons);
   const values = new Float64Array(indexes.length);
   for (let i = 0; i < values.length; i++)
     values[i] = history.values[indexes[i]] - curve.at(tickOf(history, indexes[i]));
-  const clean = withoutSpikes(values);
+  const clean = filter(values);
   const centre = mean(clean);
   for (let i = 0; i < clean.length; i++) clean[i] -= centre;
   const cuts = withoutRestlessness(clean, findCuts(clean, shortest));
@@ -122,6 +133,12 @@ export function levelsOf(values: Float64Array, cuts: readonly number[]): Float64
   const levels = new Float64Array(values.length);
   for (const [from, to] of spansOf(cuts, values.length)) levels.fill(mean(values.subarray(from, to)), from, to);
   return levels;
+}
+
+export function isSparse(values: Float64Array, indexes: Int32Array): boolean {
+  let zeros = 0;
+  for (let i = 0; i < indexes.length; i++) if (values[indexes[i]] === 0) zeros++;
+  return zeros >= SPARSE * indexes.length;
 }
 
 export function presentIndexes(values: Float64Array): Int32Array {

@@ -3,7 +3,7 @@ import { innovations, persistence } from './autoregression';
 import { decompose, levelsOf, smallMoves, type Decomposition } from './decompose';
 import { trimExtremes } from './outliers';
 import { describeSeasons, describeWander } from './phrases';
-import { mean, median, quantile, sortedSample } from './sample-statistics';
+import { mean, median, quantile, robustSd, sortedSample } from './sample-statistics';
 import { fitScores, scoreOf, ScoreTable } from './score-table';
 import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
 import { expectedSeasons, tickOf } from './seasons';
@@ -53,7 +53,7 @@ export function studyMeasure(history: History): MeasureProfile {
   for (let i = 0; i < errors.length; i++) errors[i] /= curve.factorAt(tickOf(history, indexes[i]));
 
   const sorted = sortedSample(errors.length, (i) => errors[i]);
-  const spread = (quantile(sorted, 0.9) - quantile(sorted, 0.1)) / 2.563 || 0;
+  const spread = robustSd(sorted);
   const middle = quantile(sorted, 0.5);
   const farthest = Math.max(quantile(sorted, 0.995) - middle, middle - quantile(sorted, 0.005));
 
@@ -116,7 +116,8 @@ function resolutionOf(values: Float64Array, logarithmic: boolean): number {
 function logarithmsIfBetter(history: History, plain: Decomposition): Decomposition | undefined {
   if (plain.seasons.length === 0 && persistence(plain.coefficients) < 0.9) return undefined;
   const sorted = sortedSample(history.values.length, (i) => history.values[i]);
-  if (quantile(sorted, 0.95) < 1.3 * quantile(sorted, 0.05) || history.values.some((value) => value <= 0))
+  const top = quantile(sorted, 0.95);
+  if (top < 1.3 * quantile(sorted, 0.05) || history.values.some((value) => value <= 1e-9 * Math.abs(top)))
     return undefined;
   const values = history.values.map(Math.log);
   const logs = decompose({ ...history, values });

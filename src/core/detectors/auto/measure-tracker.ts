@@ -4,8 +4,8 @@ import { Focus } from '../glr-focus';
 import { startOfNewSpread } from './aspect';
 import { roams, type MeasureProfile } from './measure-profile';
 import { KEPT, summarise, type Memory } from './memory';
-import { quantile } from './sample-statistics';
-import { CLIP, clipped, fitScores, scoreOf } from './score-table';
+import { clamp, quantile, robustSd } from './sample-statistics';
+import { CLIP, fitScores, scoreOf } from './score-table';
 import { SeasonCurve } from './season-curve';
 import { resizeSeasons } from './season-size';
 import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
@@ -24,8 +24,6 @@ export class MeasureTracker extends Tracker {
   private readonly seasons: SeasonCurve;
   private readonly noiseSeasons: SeasonCurve;
   private readonly coefficients: Float64Array;
-  /** Where large errors are common, only a yet larger one is an outlier. */
-  private readonly tail: number;
   /** Up and down speak of the level, so spread is watched only along with both. */
   private readonly spread?: Focus;
 
@@ -38,7 +36,6 @@ export class MeasureTracker extends Tracker {
     super(memory, direction, withTolerance(profile.wander, roams(profile) ? ROAMING_TOLERANCE : 0), warmup);
     this.seasons = new SeasonCurve(profile.seasons);
     this.noiseSeasons = new SeasonCurve(profile.noiseSeasons);
-    this.tail = Math.max(1, profile.tail);
     this.coefficients = Float64Array.from(profile.coefficients);
     this.spread =
       direction === 'both'
@@ -59,8 +56,13 @@ export class MeasureTracker extends Tracker {
       // Where the level roams, the one that a change left is the latest.
       return this.finding(shift.direction, shift.changeStep, shift.age, roams(this.profile) ? shift.age : KEPT);
     }
-    const before = summarise(memory, values, 0, Math.max(start, count - KEPT + 32)).sd;
-    const after = summarise(memory, values, start, count).sd;
+    const end = Math.max(start, count - KEPT + 32);
+    const before = summarise(memory, values, 0, end).sd;
+    // The errors are what was tested, and a few values of an autocorrelated series understate its spread.
+    const { mean, sd } = summarise(memory, memory.inputs, start, count);
+    const size = Math.hypot(sd, mean - memory.centre);
+    const usual = summarise(memory, memory.inputs, 0, end).sd;
+    const after = usual > 0 ? (before * size) / usual : size;
     const changeStep = count - start < KEPT ? memory.steps[start % KEPT] : this.spread!.split().changeStep;
     return { direction: after > before ? 'up' : 'down', changeStep, aspect: 'spread', before, after };
   }
@@ -98,11 +100,8 @@ export class MeasureTracker extends Tracker {
 
     // An outlier must not lead the next prediction (Martin and Thomson 1982). A true jump is then seen for several
     // steps, not one, which is what tells the two apart.
-    let excess = 0;
-    if (memory.fitted) {
-      const standard = ((error - memory.centre) * scale) / this.tail;
-      excess = ((standard - clipped(memory.table, standard)) * this.tail) / scale;
-    }
+    const limit = memory.fitted ? memory.outlierLimit / scale : Infinity;
+    const excess = error - clamp(error, memory.centre - limit, memory.centre + limit);
     for (let lag = coefficients.length - 1; lag > 0; lag--) {
       lags[lag] = lags[lag - 1];
       rawLags[lag] = rawLags[lag - 1];
@@ -121,6 +120,10 @@ export class MeasureTracker extends Tracker {
     for (let slot = 0; slot < sorted.length; slot++) ordered &&= this.memory.scales[slot] === 1;
     for (let i = 0; i < sorted.length; i++) sorted[i] = ordered ? this.departure(sorted[i]) : this.standardised(i);
     fitScores(memory.table, ordered ? sorted : sorted.sort(), Math.max(this.profile.spread, memory.expectedSpread));
+    // Where large errors are common, only a yet larger one is an outlier.
+    const { spread, tail, resolution } = this.profile;
+    memory.outlierLimit =
+      CLIP * clamp(tail, 1, 2.5) * Math.max(spread, resolution, memory.expectedSpread, robustSd(sorted));
     if (!this.spread) return;
     for (let i = 0; i < sorted.length; i++) sorted[i] = scoreOf(memory.table, sorted[i]);
     memory.shortfall = shortfallOf(sorted);
@@ -160,7 +163,7 @@ export class MeasureTracker extends Tracker {
     const { memory, spread } = this;
     const { count } = memory;
     if (!spread || !memory.fitted) return undefined;
-    const levelStart = count - this.level.age();
+    const levelStart = this.sharpened(count - this.level.age());
     const start = count - (count % BLOCK) - spread.age() * BLOCK;
     if (memory.level.best < memory.spread.best / 3) return start;
     if (memory.spread.best > memory.level.best / 3) {

@@ -43,6 +43,7 @@ export class Memory {
   readonly lags = new Float64Array(HIGHEST_ORDER);
   readonly rawLags = new Float64Array(HIGHEST_ORDER);
   lagsSeen = 0;
+  outlierLimit = 0;
   expectedSpread = 0;
   /** Whether the seasons' size is in doubt, as after a change, and the share by which it has grown. */
   resizing = false;

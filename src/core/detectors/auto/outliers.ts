@@ -12,13 +12,13 @@ export function trimExtremes(values: Float64Array): void {
 
 /**
  * Hampel's filter: a value far from the median of the five around it is pulled towards that median.
- * Steps pass untouched, and so does sparse data, where the rare values are the signal.
+ * Steps pass untouched.
  */
 export function withoutSpikes(values: Float64Array): Float64Array {
   const result = values.slice();
   const { length } = values;
   const limit = (3 * median(length - 1, (i) => Math.abs(values[i + 1] - values[i]))) / (NORMAL_MAD * Math.SQRT2);
-  if (!(limit > 0) || length < 5) return result;
+  if (length < 5) return result;
   for (let i = 0; i < length; i++) {
     const at = clamp(i, 2, length - 3);
     if (at === i && Math.abs(values[i] - values[i - 2]) < limit && Math.abs(values[i] - values[i + 2]) < limit)

@@ -19,6 +19,11 @@ export function quantile(sorted: Float64Array, share: number): number {
   return below + (position % 1) * (sorted[Math.ceil(position)] - below);
 }
 
+/** The standard deviation of a normal with the same first and last deciles. */
+export function robustSd(sorted: Float64Array): number {
+  return (quantile(sorted, 0.9) - quantile(sorted, 0.1)) / 2.563 || 0;
+}
+
 export function median(length: number, valueAt: (index: number) => number): number {
   return quantile(sortedSample(length, valueAt), 0.5);
 }

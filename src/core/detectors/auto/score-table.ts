@@ -29,11 +29,6 @@ export function scoreOf({ values, scores, size }: ScoreTable, value: number): nu
   return scores[low] + ((value - values[low]) / (values[above] - values[low])) * (scores[above] - scores[low]);
 }
 
-/** A value limited to the range that the table tells apart. */
-export function clipped({ values, size }: ScoreTable, value: number): number {
-  return clamp(value, values[0], values[size - 1]);
-}
-
 /** Fits a table to a sorted sample. `spread` is the standard deviation to expect, which steadies a small one. */
 export function fitScores(table: ScoreTable, sorted: Float64Array, spread: number): void {
   const { values, scores } = table;

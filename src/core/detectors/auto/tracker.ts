@@ -16,6 +16,9 @@ const CALM_EVIDENCE = 6;
 const SLOW_AGE = 64;
 const CALM_SUM = 3.5;
 const ALLOWANCE = 0.6;
+/** The observations and the nats from which a move in the direction not watched becomes the baseline. */
+const LASTING = 64;
+const CERTAIN = 20;
 /** A slope explains up to three quarters of a true step too, so what the step has beyond it counts this many times. */
 const STEP_CREDIT = 3;
 /**
@@ -47,11 +50,11 @@ export abstract class Tracker {
 
   constructor(
     protected readonly memory: Memory,
-    direction: Direction,
+    private readonly direction: Direction,
     wander: readonly number[],
     private readonly warmup: number,
   ) {
-    this.level = new Focus(memory.level, direction, ageWeights(wander));
+    this.level = new Focus(memory.level, 'both', ageWeights(wander));
   }
 
   observe(sample: Sample): number {
@@ -110,7 +113,15 @@ export abstract class Tracker {
    */
   protected levelEvidence(family: Family, dispersion: number): number {
     const { level, slope } = this.memory;
-    const evidence = this.level.maximise(family, dispersion);
+    const { direction } = this;
+    const rises = direction !== 'down';
+    const drops = direction !== 'up';
+    // A lasting move the other way raises no alarm, but it is the level from which a later change must be measured.
+    if (direction !== 'both' && level.count % LASTING === 0) {
+      const unwatched = this.level.maximise(family, dispersion, !rises, !drops);
+      if (unwatched > CERTAIN && this.level.age() >= LASTING) this.restart();
+    }
+    const evidence = this.level.maximise(family, dispersion, rises, drops);
     if (slope.sign !== (level.bestIsRise ? 1 : -1)) return evidence;
     const beyond = evidence - this.level.gain() * slopeEvidence(slope);
     return clamp(STEP_CREDIT * beyond, 0, evidence);
@@ -120,7 +131,7 @@ export abstract class Tracker {
   protected finding(direction: Finding['direction'], step: number, age: number, reach = KEPT): Finding {
     const { memory } = this;
     const { count, values } = memory;
-    const start = age < KEPT ? this.sharpened(count - age) : count - age;
+    const start = this.sharpened(count - age);
     return {
       direction,
       changeStep: age < KEPT ? memory.steps[start % KEPT] : step,
@@ -131,10 +142,11 @@ export abstract class Tracker {
   }
 
   /** Clipping hides how sharp a large jump is, so its start may take in a few ordinary values. This drops them. */
-  private sharpened(start: number): number {
+  protected sharpened(start: number): number {
     const { memory } = this;
     const { inputs, count, centre } = memory;
     let first = start;
+    if (count - start >= KEPT) return start;
     for (; first < Math.min(start + 4, count - 2); first++) {
       const later = summarise(memory, inputs, first + 1, count);
       const gap = Math.abs(later.mean - centre);
