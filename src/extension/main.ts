@@ -13,7 +13,7 @@ import { registerRunsView } from './runs-view';
 import { SavedRuns } from './saved-runs';
 import type { Services } from './services';
 import type { Backend } from './subjects/subject';
-import type { LabSettings } from './threads/lab';
+import type { LabSettings } from './threads/open-lab';
 import { Thread } from './threads/thread';
 import { WatchService } from './watch-service';
 
@@ -26,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): Services {
     workers: vscode.workspace.getConfiguration('driftlab').get<number>('workers') || undefined,
   };
   const backend: Backend = {
+    settings,
     analysis: new Thread('analysis'),
     lab: new Thread('lab', settings),
     credentials: new CredentialStore(context),
@@ -48,7 +49,5 @@ export function activate(context: vscode.ExtensionContext): Services {
 export async function deactivate(): Promise<void> {
   if (!active) return;
   const { analysis, lab, watches } = active;
-  // The lab deletes its spools.
-  await Promise.all([watches.close(), lab.started && lab.call('dispose', undefined)]);
-  await Promise.all([analysis.dispose(), lab.dispose()]);
+  await Promise.all([watches.close(), analysis.dispose(), lab.dispose()]);
 }

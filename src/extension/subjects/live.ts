@@ -66,7 +66,7 @@ export class Live extends Subject {
 
   /** Real data is watched on without its panel. */
   override panelClosed(): void {
-    if (this.simulated || !this.active) void this.close();
+    if (this.simulated || !this.active) this.close().catch(log.error);
   }
 
   /** The thread outlasts the watch until now, to answer for its rows. */
@@ -79,7 +79,7 @@ export class Live extends Subject {
   private async follow(stopped: AbortSignal): Promise<void> {
     const name = nameOf(this.uri);
     const earlier = this.thread;
-    const thread = (this.thread = new Thread<WatchMethods>('watch'));
+    const thread = (this.thread = new Thread<WatchMethods>('watch', this.backend.settings));
     this.show({ status: 'running', name });
     try {
       await earlier?.dispose();

@@ -5,10 +5,12 @@ import type { Run, ScenarioInput, TraceRequest } from '../../runner/run';
 import type { CredentialStore } from '../credentials';
 import type { AnalysisMethods } from '../threads/analysis';
 import type { LabMethods } from '../threads/lab';
+import type { LabSettings } from '../threads/open-lab';
 import type { Thread } from '../threads/thread';
 
 /** What a subject needs to do its work. */
 export interface Backend {
+  settings: LabSettings;
   analysis: Thread<AnalysisMethods>;
   lab: Thread<LabMethods>;
   credentials: CredentialStore;

@@ -19,6 +19,7 @@ const methods = {
     const cell = document.value && expandGrid(document.value).cells.find((cell) => cell.label === label);
     return document.rangeOf(asWritten(error('', path, ''), cell?.overrides ?? []).path);
   },
+  dispose: () => {},
 };
 
 export type AnalysisMethods = typeof methods;

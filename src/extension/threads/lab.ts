@@ -1,21 +1,14 @@
 // Reads data, folds results and writes runs, all of which would stall the extension host.
-import { join } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import type { Progress, RunView } from '../../results/series';
-import { Lab } from '../../runner/lab';
 import type { ScenarioInput, TraceRequest } from '../../runner/run';
 import type { Access } from '../../sources/source';
+import { openLab, type LabSettings } from './open-lab';
 import { storeMethods } from './pending';
 import { serve, type Call } from './serve';
 
-export interface LabSettings {
-  /** Where runs, calibrations and the state of watches are kept. */
-  storage: string;
-  workers?: number;
-}
-
-const { storage, workers } = workerData as LabSettings;
-const lab = new Lab({ workerFile: join(__dirname, 'worker.js'), workers, cacheFolder: join(storage, 'cache') });
+const settings = workerData as LabSettings;
+const lab = openLab(settings);
 
 const methods = {
   run: (

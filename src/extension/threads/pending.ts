@@ -1,6 +1,4 @@
 import type { Run } from '../../runner/run';
-import type { ScenarioInput } from '../../runner/run';
-import type { Watch, WatchOptions } from '../../watch/api';
 
 // Stands in for src/store and src/watch until they exist.
 export interface RunSummary {
@@ -19,7 +17,6 @@ export interface SavedRun extends Run {
 const missing = (): never => {
   throw new Error('This is not built yet.');
 };
-export const startWatch: (input: ScenarioInput, options: WatchOptions) => Promise<Watch> = missing;
 export const storeMethods = {
   listRuns: (): RunSummary[] => [],
   loadRun: missing as (id: string) => SavedRun,

@@ -10,7 +10,7 @@ export interface Call<Event = never> {
 }
 
 /** Requests, events and results cross threads, so all are plain data. */
-export type Methods = Record<string, (request: never, call: Call<unknown>) => unknown>;
+export type Methods = Record<string, (request: never, call: Call<unknown>) => unknown> & { dispose(): unknown };
 
 export type Request = { id: number } & ({ method: string; request: unknown } | { cancel: true });
 

@@ -72,7 +72,9 @@ export class Thread<Api extends Methods> {
     return (this.worker = worker);
   }
 
+  /** Lets a thread that has been started delete its scratch files, and ends it. */
   async dispose(): Promise<void> {
+    if (this.worker) await this.call('dispose', undefined as never);
     await this.worker?.terminate();
   }
 

@@ -1,11 +1,14 @@
 // Follows one scenario. It has a thread to itself, so that no run delays its alarms.
+import { workerData } from 'node:worker_threads';
 import type { LiveControl, LiveView } from '../../protocol';
 import type { Progress } from '../../results/series';
 import type { ScenarioInput, TraceRequest } from '../../runner/run';
-import { startWatch } from './pending';
+import { startWatch } from '../../watch';
 import type { Watch } from '../../watch/api';
+import { openLab, type LabSettings } from './open-lab';
 import { serve, type Call } from './serve';
 
+const lab = openLab({ ...(workerData as LabSettings), workers: 1 });
 let watch: Watch | undefined;
 const stopping = new AbortController();
 
@@ -17,6 +20,7 @@ const methods = {
   ) => {
     const { signal } = stopping;
     watch = await startWatch(input, {
+      lab,
       signal,
       onProgress: (progress) => emit({ progress }),
       onUpdate: (live) => emit({ live }),
@@ -30,6 +34,10 @@ const methods = {
     watch?.control(control);
   },
   trace: ({ from, to }: TraceRequest) => watch!.trace(from, to),
+  dispose: async () => {
+    watch?.dispose();
+    await lab.dispose();
+  },
 };
 
 export type WatchMethods = typeof methods;
