@@ -1,17 +1,13 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { ComparedRun } from '../../src/protocol';
-import type { VariantResult } from '../../src/results/result';
 import { useChoices } from '../choices';
 import { Banner, Header } from '../controls/parts';
 import { Select } from '../controls/pickers';
 import { Section } from '../controls/section';
 import { Verdict } from '../run/answer';
-import { LaneStack } from '../timeline/lane-stack';
-import type { Lane } from '../timeline/lanes';
-import { changesIn } from '../timeline/marks';
-import { useViewport } from '../timeline/viewport';
 import { overlayOf } from '../variants/overlay';
+import { OverlayChart } from '../variants/overlay-chart';
 import { some, utc } from '../words';
 import { ResultChanges } from './result-changes';
 import { TextChanges } from './text-changes';
@@ -79,25 +75,11 @@ export function ComparePage({ before, after }: Props): VNode {
         <TextChanges before={before.text} after={after.text} />
       </Section>
       <Section title="What changed in the result">
+        {overlay && <OverlayChart lane={overlay} result={is} />}
         <ResultChanges before={was} after={is} />
         {added.length > 0 && <p class="note">Only in the later run: {some(added)}.</p>}
         {removed.length > 0 && <p class="note">Only in the earlier run: {some(removed)}.</p>}
       </Section>
-      {overlay && <Overlay lane={overlay} result={is} />}
     </>
-  );
-}
-
-function Overlay({ lane, result }: { lane: Lane; result: VariantResult }): VNode {
-  const [longest] = lane.lines.map(({ values }) => values.axis).sort((a, b) => b.to - a.to);
-  const viewport = useViewport(longest, result.stepMs);
-  const marks = useMemo(
-    () => ({ changes: changesIn(longest, result.changes, viewport.span), alarms: [], fallback: [] }),
-    [longest, result, viewport],
-  );
-  return (
-    <Section title="Over time">
-      <LaneStack lanes={[lane]} marks={marks} viewport={viewport} />
-    </Section>
   );
 }

@@ -19,7 +19,7 @@ export function Header({ title, subtitle, children }: HeaderProps): VNode {
 
 interface BannerProps {
   tone: 'good' | 'info' | 'warning' | 'bad';
-  title: string;
+  title?: string;
   children?: ComponentChildren;
   action?: ComponentChildren;
 }
@@ -66,7 +66,7 @@ export function Fact({
     <>
       <dt>{label}</dt>
       <dd>
-        {children}
+        <span>{children}</span>
         {note && <span class="note"> {note}</span>}
       </dd>
     </>

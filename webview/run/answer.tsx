@@ -23,8 +23,21 @@ export function Answer({ result, variant }: VariantProps): VNode {
         {headline(result).map(({ label, value, detail, tone, path }) => (
           <Reveal class={`figure ${tone}`} variant={variant} path={path}>
             <span class="label">{label}</span>
-            <span class="value">{value}</span>
-            {detail && <span class="note">{detail}</span>}
+            <span class="value">
+              {value.split(/ (?=±)/).map((part, index) =>
+                index === 0 ? (
+                  part
+                ) : (
+                  <>
+                    {' '}
+                    <small>{part}</small>
+                  </>
+                ),
+              )}
+            </span>
+            {detail?.split('; ').map((line) => (
+              <span class="note">{line}</span>
+            ))}
           </Reveal>
         ))}
       </div>

@@ -143,11 +143,16 @@ function Findings({ findings }: { findings: Record<string, string[]> }): VNode {
   );
   return (
     <>
-      <dl class="facts findings">
-        {shown.map(([series, found]) => (
-          <Fact label={`Found in ${series}`}>{found.join('; ')}</Fact>
-        ))}
-      </dl>
+      {shown.map(([series, found]) => (
+        <div class="findings">
+          <p class="note">Found in {series}</p>
+          <ul>
+            {found.map((finding) => (
+              <li>{finding}</li>
+            ))}
+          </ul>
+        </div>
+      ))}
       {more}
     </>
   );

@@ -12,7 +12,6 @@ import { lanesOf, seriesOf, type Lane } from '../timeline/lanes';
 import { changesIn, marksOf, type Marks, type TraceEvent } from '../timeline/marks';
 import { bucketsIn, type Span } from '../timeline/scale';
 import { useViewport } from '../timeline/viewport';
-import { variantOverlay } from '../variants/overlay';
 import { ReplicatePicker } from './replicate-picker';
 
 interface Props {
@@ -72,11 +71,10 @@ function Charts({
     (!trace || (choices.mean ?? (!source || span === viewport.extent || resolves(curves, span))));
   const replicateName =
     result.replicates > 1 ? `replicate ${formatNumber((trace?.replicate ?? replicate) + 1)}` : undefined;
-  const overlay = useMemo(() => variantOverlay(view, variant), [view, variant]);
-  const lanes = useMemo(() => {
-    const own = variantLanes(result, mean ? curves : undefined, trace, replicateName);
-    return overlay ? [overlay, ...own] : own;
-  }, [result, mean, curves, trace, replicateName, overlay]);
+  const lanes = useMemo(
+    () => variantLanes(result, mean ? curves : undefined, trace, replicateName),
+    [result, mean, curves, trace, replicateName],
+  );
   const marks = useMemo((): Marks => {
     if (!trace) return { changes: changesIn(axis, result.changes, span), alarms: [], fallback: [] };
     return { ...marksOf(trace, span, selected), of: mean ? replicateName : undefined };
@@ -118,7 +116,6 @@ function variantLanes(result: VariantResult, curves?: Curves, trace?: Trace, rep
     watched: new Map(Object.entries(result.detectors).map(([name, { metrics }]) => [name, metrics])),
     alarmed: new Set(result.events.flatMap((event) => (event.kind === 'alarm' ? event.metric : []))),
   });
-  if (lanes.length > 0)
-    lanes[0].note = curves ? `mean of ${formatNumber(result.replicates)} with 95% band` : replicateName;
+  if (lanes.length > 0) lanes[0].note = curves ? `mean of ${formatNumber(result.replicates)}, 95% band` : replicateName;
   return lanes;
 }

@@ -9,6 +9,7 @@ import type { TraceSource } from './fetching';
 import { isInside, type TraceEvent } from './marks';
 import { RawRows } from './raw-rows';
 import { positionOf } from './scale';
+import { elapsed } from './ticks';
 import type { Viewport } from './viewport';
 
 interface Props {
@@ -64,6 +65,7 @@ export function Events({
     !zoomed && total > visible.length
       ? `the first ${formatNumber(visible.length)} of ${formatNumber(total)}`
       : formatNumber(visible.length);
+  const { stepMs } = viewport.clock;
   const hasRows = source !== undefined || trace.bucketSteps === 1;
 
   function zoomTo(event: TraceEvent, { currentTarget }: MouseEvent): void {
@@ -85,7 +87,10 @@ export function Events({
             <li key={identity(event)}>
               <button class="event" aria-expanded={open} onClick={() => select(open ? undefined : event)}>
                 <Swatch {...ICONS[event.kind]} {...(isFalse && { mark: 'hollow-alarm' })} />
-                <span class="when">{event.time ? utc(event.time) : `step ${formatNumber(event.step)}`}</span>
+                <span class="when">
+                  {event.time ? utc(event.time) : `step ${formatNumber(event.step)}`}
+                  {!event.time && stepMs && <small>{elapsed(event.step * stepMs)}</small>}
+                </span>
                 <span class="what">{describeEvent(event)}</span>
               </button>
               {open && (

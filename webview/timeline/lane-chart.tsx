@@ -5,10 +5,11 @@ import { countOf, formatNumber, formatShare } from '../../src/results/format';
 import { ChartFigure } from '../charts/chart-figure';
 import { Swatch, type LegendItem, type Mark } from '../charts/legend';
 import type { Palette } from '../charts/palette';
+import { useCursor } from './cursor';
 import { laneDrawing } from './lane-drawing';
 import type { Lane, Line } from './lanes';
 import { isInside, markLegend, marksOn, type Marks } from './marks';
-import { navigate, type Cursor } from './navigation';
+import { navigate } from './navigation';
 import { mergeFactor, nearestIndex, pointsIn, type TimePoint } from './points';
 import { describePlace, describeSpan } from './ticks';
 import type { Viewport } from './viewport';
@@ -17,10 +18,8 @@ interface Props {
   lane: Lane;
   marks: Marks;
   viewport: Viewport;
-  /** The first chart with alarms explains the marks for all of them. */
+  /** Whether this chart explains the marks and the resolution, for those around it. */
   first: boolean;
-  cursor?: Cursor;
-  setCursor(cursor?: Cursor): void;
 }
 
 const LINE_MARKS: Record<Line['style'], Mark> = {
@@ -31,8 +30,9 @@ const LINE_MARKS: Record<Line['style'], Mark> = {
   stacked: 'area',
 };
 
-export function LaneChart({ lane, marks: allMarks, viewport, first, cursor, setCursor }: Props): VNode {
+export function LaneChart({ lane, marks: allMarks, viewport, first }: Props): VNode {
   const { span } = viewport;
+  const [cursor, setCursor] = useCursor();
   const [area, setArea] = useState<ChartArea>();
   const points = useMemo(() => lane.lines.map(({ values }) => pointsIn(values, span)), [lane, span]);
   const marks = useMemo(() => marksOn(lane, allMarks), [lane, allMarks]);

@@ -1,11 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { useCapped } from '../controls/capped';
 import { capitalized } from '../words';
 import { LaneChart } from './lane-chart';
 import type { Lane } from './lanes';
 import type { Marks } from './marks';
-import { KEYS_HELP, panBy, zoomBy, type Cursor } from './navigation';
+import { panBy, zoomBy } from './navigation';
 import { describeSpan } from './ticks';
 import type { Viewport } from './viewport';
 
@@ -23,10 +22,8 @@ const LANES_AT_FIRST = 14;
 
 /** Charts on one axis, with one zoom and one cursor. */
 export function LaneStack({ lanes, marks, viewport, children, status }: Props): VNode {
-  const [cursor, setCursor] = useState<Cursor>();
   const [shown, more] = useCapped(lanes, LANES_AT_FIRST);
   const { span, extent, clock } = viewport;
-  const first = lanes.find(({ alarms }) => alarms) ?? lanes[0];
   const zoomed = span !== extent;
   const control = (label: string, text: string, onClick: () => void, enabled = zoomed): VNode => (
     <button aria-label={label} title={label} aria-disabled={!enabled} onClick={onClick}>
@@ -52,11 +49,8 @@ export function LaneStack({ lanes, marks, viewport, children, status }: Props): 
         </div>
       </div>
       {children && hint}
-      <p id="chart-keys" hidden>
-        {KEYS_HELP}
-      </p>
       {shown.map((lane) => (
-        <LaneChart key={lane.id} first={lane === first} {...{ lane, marks, viewport, cursor, setCursor }} />
+        <LaneChart key={lane.id} first={lane === lanes[0]} {...{ lane, marks, viewport }} />
       ))}
       {more}
     </div>

@@ -39,7 +39,9 @@ export function seriesOf(axis: Trace | Curves): Series[] {
 
 /** How a simulated bandit's other metrics are grouped and named, in the order in which they are shown. */
 const BANDIT_CHARTS: { title: string; labels: Record<string, string>; percent?: boolean }[] = [
-  { title: 'CTR and CVR', labels: { ctr: 'CTR', cvr: 'CVR' }, percent: true },
+  // CVR is often a tenth of CTR, and would look flat on the same scale.
+  { title: 'CTR', labels: { ctr: 'CTR' }, percent: true },
+  { title: 'CVR', labels: { cvr: 'CVR' }, percent: true },
   { title: 'Delta-Rank', labels: { deltaRank: 'Delta-Rank' } },
   { title: 'GMV and CM2', labels: { gmv: 'GMV', cm2: 'CM2' } },
   { title: 'Latency (ms)', labels: { latencyMs: 'latency' } },
@@ -76,7 +78,7 @@ export function lanesOf(sources: LaneSources): Lane[] {
   if (arms.length === 0) return besideTheirMetrics(metricLanes(metrics), evidence, guardrails, sources);
 
   const named = new Set(['reward', ...BANDIT_CHARTS.flatMap(({ labels }) => Object.keys(labels))]);
-  const others = metricLanes(metrics.filter(({ name }) => !named.has(name)));
+  const others = metricLanes(metrics.filter(({ name }) => !named.has(name))).map((lane) => ({ ...lane, minor: true }));
   const known = BANDIT_CHARTS.map(({ title, labels, percent }): Lane => {
     const members = metrics.filter(({ name }) => Object.hasOwn(labels, name));
     const lines = linesOf(members, ({ name }) => labels[name]);

@@ -3,14 +3,6 @@ import { isInside } from './marks';
 import { nearestIndex } from './points';
 import type { Viewport } from './viewport';
 
-/** Where the user is pointing, on every chart at once. */
-export interface Cursor {
-  x: number;
-  /** The chart that has the pointer or the focus. */
-  lane: string;
-  byKeyboard?: boolean;
-}
-
 /** Makes the visible span `factor` times as wide, keeping `around` where it is. */
 export function zoomBy(
   { span: { min, max }, minWidth, zoomTo }: Viewport,

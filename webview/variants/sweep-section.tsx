@@ -11,7 +11,7 @@ import { Select } from '../controls/pickers';
 import { Section } from '../controls/section';
 import { some } from '../words';
 import { sweepPlot } from './sweep-series';
-import type { VariantsProps } from './variant-table';
+import type { VariantsProps } from './variants-section';
 
 export function SweepSection(props: VariantsProps): VNode {
   const swept = Object.keys(props.variants[0].sweep).length > 0;
@@ -33,7 +33,7 @@ function Sweep({ variants, chosen }: VariantsProps): VNode {
   );
   const draw = useCallback((palette: Palette) => scatterDrawing(plot.series, plot.x, plot.y, palette), [plot]);
   const resultOptions = results.map((value) => ({ value, label: resultInfo(value).label }));
-  const title = `${resultInfo(y).label} against ${parameters.includes(x) ? x : resultInfo(x).label}`;
+  const against = parameters.includes(x) ? x : resultInfo(x).label;
   return (
     <div>
       <div class="toolbar axes">
@@ -46,8 +46,9 @@ function Sweep({ variants, chosen }: VariantsProps): VNode {
         />
       </div>
       <ChartFigure
-        title={title}
-        description={`${title}, for ${countOf(variants.length - plot.absent, 'variant')}.${plot.best.length > 0 ? ` Best: ${some(plot.best)}.` : ''}`}
+        title={resultInfo(y).label}
+        note={`against ${against}`}
+        description={`${resultInfo(y).label} against ${against}, for ${countOf(variants.length - plot.absent, 'variant')}.${plot.best.length > 0 ? ` Best: ${some(plot.best)}.` : ''}`}
         legend={plot.legend}
         size="tall"
         draw={draw}

@@ -132,6 +132,8 @@ function resultAxis(variants: VariantResult[], path: string): PlacingAxis {
   const [unit, unitMs] = (info.unit === 'steps' && TIME_UNITS.find(([, ms]) => longestMs >= 3 * ms)) || [];
   return {
     title: unit ? `${info.label} (${unit})` : resultTitle(info),
+    logarithmic:
+      info.unit === 'steps' && spansDecades(variants.flatMap((variant) => resultAt(variant, path)?.mean ?? [])),
     format: info.unit === 'share' ? formatShare : undefined,
     place(variant) {
       const estimate = resultAt(variant, path);

@@ -4,11 +4,14 @@ import { excludesZero } from '../../src/results/estimate';
 import { formatEstimate } from '../../src/results/format';
 import { keyResults, resultAt, type ResultInfo } from '../../src/results/paths';
 import type { VariantResult } from '../../src/results/result';
+import type { RunView } from '../../src/results/series';
 import { useChoices, type Choices } from '../choices';
 import { useCapped } from '../controls/capped';
 import { Table } from '../controls/parts';
 import { Section } from '../controls/section';
 import { Change, resultTitle } from './cells';
+import { variantOverlay } from './overlay';
+import { OverlayChart } from './overlay-chart';
 
 export interface VariantsProps {
   variants: VariantResult[];
@@ -21,12 +24,15 @@ type TableProps = VariantsProps & { results: ResultInfo[] };
 const MOST_SIDE_BY_SIDE = 4;
 const ROWS_AT_FIRST = 12;
 
-export function VariantTable({ variants, chosen }: VariantsProps): VNode {
+export function VariantsSection({ view, chosen }: { view: RunView; chosen: number }): VNode {
+  const { variants } = view.result;
+  const overlay = useMemo(() => variantOverlay(view, chosen), [view, chosen]);
   const results = useMemo(() => keyResults(variants), [variants]);
   const against = new Set(variants.flatMap(({ differences }) => differences?.against ?? []));
   const Layout = variants.length <= Math.min(MOST_SIDE_BY_SIDE, results.length) ? VariantColumns : VariantRows;
   return (
     <Section title="Variants">
+      {overlay && <OverlayChart lane={overlay} result={variants[chosen]} />}
       <Layout {...{ variants, chosen, results }} />
       {against.size > 0 && (
         <p class="note">
