@@ -66,9 +66,9 @@ describe('the panel', () => {
     const detectors = { watcher: detector({ budget, achieved: 11_520, findings: { x: ['a daily cycle'] } }) };
     await stage().report({ status: 'done', name, view: viewOf(world, [{ stepMs: 300_000, detectors }]) });
     for (const text of [
-      /Budget\s*one in 30 days/,
+      /Budget\s*one false alarm in 30 days/,
       /Achieved\s*one in 40 days/,
-      '14 days of history; extrapolated',
+      '4,032 rows of history and extrapolated',
       'a daily cycle',
     ]) {
       await stage().sees(text, 'article');

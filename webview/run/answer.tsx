@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { headline, verdict } from '../../src/results/headline';
+import { headline } from '../../src/results/headline';
 import type { VariantResult } from '../../src/results/result';
+import { runVerdict, verdict } from '../../src/results/verdict';
 import { Reveal } from '../controls/buttons';
 
 export interface VariantProps {
@@ -12,6 +13,12 @@ export interface VariantProps {
 export function Verdict({ result }: { result: VariantResult }): VNode {
   const { text, tone } = verdict(result);
   return <p class={`verdict ${tone}`}>{text}</p>;
+}
+
+/** Which variant wins, where they can be ranked. */
+export function RunVerdict({ variants }: { variants: VariantResult[] }): VNode | null {
+  const text = runVerdict(variants);
+  return text === undefined ? null : <p class="overall">{text}</p>;
 }
 
 /** One sentence and a few figures. */

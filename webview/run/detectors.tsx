@@ -1,6 +1,13 @@
 import type { VNode } from 'preact';
-import { countOf, formatEstimate, formatNumber, formatShare, formatSteps } from '../../src/results/format';
-import type { Budget, DetectorResult } from '../../src/results/result';
+import {
+  countOf,
+  describeBudget,
+  formatEstimate,
+  formatNumber,
+  formatShare,
+  formatSteps,
+} from '../../src/results/format';
+import type { DetectorResult } from '../../src/results/result';
 import { Reveal } from '../controls/buttons';
 import { useCapped } from '../controls/capped';
 import { Fact } from '../controls/parts';
@@ -113,27 +120,17 @@ function FalseAlarms({
           {formatEstimate(falseAlarms)}
         </Fact>
       )}
-      {budget && <Fact label="Budget">one in {formatSteps(budget.falseAlarmEvery, stepMs)}</Fact>}
+      {budget && <Fact label="Budget">{describeBudget(budget, stepMs)}</Fact>}
       {known && (
         <Fact label="Achieved" note={achieved !== null && `over ${formatSteps(quietSteps, stepMs)}`}>
           {achieved === null ? `none in ${formatSteps(quietSteps, stepMs)}` : `one in ${formatSteps(achieved, stepMs)}`}
         </Fact>
       )}
-      <Fact label="Threshold" note={budget ? describeCalibration(budget, stepMs) : 'as written'}>
+      <Fact label="Threshold" note={budget ? 'from the budget' : 'as written'}>
         {formatNumber(threshold)}
       </Fact>
     </>
   );
-}
-
-function describeCalibration({ method, simulatedSteps, historySteps, extrapolated }: Budget, stepMs?: number): string {
-  const source = {
-    simulation: `${formatNumber(simulatedSteps)} simulated steps`,
-    bootstrap: 'a bootstrap',
-    model: 'a model',
-  }[method];
-  const history = historySteps === undefined ? '' : `, on ${formatSteps(historySteps, stepMs)} of history`;
-  return `from ${source}${history}${extrapolated ? '; extrapolated, as the budget is too long to simulate' : ''}`;
 }
 
 function Findings({ findings }: { findings: Record<string, string[]> }): VNode {

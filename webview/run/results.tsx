@@ -7,7 +7,7 @@ import { useHost } from '../host';
 import { SweepSection } from '../variants/sweep-section';
 import { VariantsSection } from '../variants/variants-section';
 import { AllResults } from './all-results';
-import { Answer } from './answer';
+import { Answer, RunVerdict } from './answer';
 import { DataSection } from './data-report';
 import { Detectors } from './detectors';
 import { Expectations, FailedExpectations } from './expectations';
@@ -45,6 +45,7 @@ export function Results({
     () => [
       <>
         {finished && <FailedExpectations variants={variants} />}
+        <RunVerdict variants={variants} />
         {variants.length > 1 && (
           <Picker
             label="Variant"
