@@ -1,8 +1,8 @@
 import type { Random } from '../../src/core/random';
 import { wave } from './noise';
 
-const SEARCHES_PER_HOUR = 2e6 / 24;
-const CONVERSION = 0.02;
+export const SEARCHES_PER_HOUR = 2e6 / 24;
+export const CONVERSION = 0.02;
 export const LAG_HOURS = 3;
 
 export interface ShopSettings {

@@ -16,7 +16,9 @@ import { ageWeights, Tracker } from './tracker';
 const SPREAD_HANDICAP = 1;
 /** Real spreads move by a quarter for no reason, which is this many standard deviations of a block's score. */
 const SPREAD_TOLERANCE = 0.6;
-/** A roaming series' slope and volatility are never steady, so they must change by this many. */
+/** In a series with a long memory, volatility comes and goes too, and only a doubling counts. */
+const RESTLESS_SPREAD_TOLERANCE = 2;
+/** A roaming series' slope is never steady, so it must change by this many standard deviations of a step. */
 const ROAMING_TOLERANCE = 1;
 
 /** Tests the normal scores of a series' prediction errors for a change of level, and their size for one of spread. */
@@ -37,12 +39,13 @@ export class MeasureTracker extends Tracker {
     this.seasons = new SeasonCurve(profile.seasons);
     this.noiseSeasons = new SeasonCurve(profile.noiseSeasons);
     this.coefficients = Float64Array.from(profile.coefficients);
+    const restless = roams(profile) || profile.coefficients.length > 1;
     this.spread =
       direction === 'both'
         ? new Focus(
             memory.spread,
             direction,
-            ageWeights(withTolerance(profile.spreadWander, roams(profile) ? ROAMING_TOLERANCE : SPREAD_TOLERANCE)),
+            ageWeights(withTolerance(profile.spreadWander, restless ? RESTLESS_SPREAD_TOLERANCE : SPREAD_TOLERANCE)),
           )
         : undefined;
   }

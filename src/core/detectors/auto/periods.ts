@@ -5,7 +5,7 @@ import { periodogram, powerAt } from './spectrum';
 /** Longer series are searched twice: their start at full resolution, and their whole in block means. */
 const LONGEST_TRANSFORM = 16_384;
 const FEWEST_CYCLES = 3;
-/** Periods that people and clocks produce, preferred in this order when the data cannot tell them from the best fit. */
+/** Periods that people and clocks produce, whose multiples are preferred where the data can hardly tell. */
 const ROUND_PERIODS = [1440, 168, 24, 100, 10, 1];
 
 interface Peak {
@@ -34,13 +34,18 @@ function periodOf(centred: Float64Array, peak: Peak, seen: number): number {
     frequency = sharpen(centred.subarray(0, length), frequency);
     if (length >= centred.length) break;
   }
+  const cycles = frequency * centred.length;
+  // What noise, and leakage from the series' ends, can add to the peak at a slightly wrong period.
   const best = powerAt(centred, frequency);
-  const enough =
-    best - Math.max(5 * peak.noise * centred.length, Math.min(0.05, 2 / (frequency * centred.length) ** 2) * best);
-  const rounded = ROUND_PERIODS.map((unit) => unit * Math.round(1 / frequency / unit));
-  const fits = (period: number): boolean =>
-    Math.abs(1 / period - frequency) * centred.length < 0.3 && powerAt(centred, 1 / period) >= enough;
-  return rounded.find(fits) ?? 1 / frequency;
+  const slack = Math.max(5 * peak.noise * centred.length, Math.min(0.05, 2 / cycles ** 2) * best);
+  let chosen = { period: 1 / frequency, merit: best };
+  for (const unit of ROUND_PERIODS) {
+    const period = unit * Math.round(1 / frequency / unit);
+    if (Math.abs(centred.length / period - cycles) > 0.3) continue;
+    const merit = powerAt(centred, 1 / period) + slack * (1 + Math.log(unit) / 5);
+    if (merit >= chosen.merit) chosen = { period, merit };
+  }
+  return chosen.period;
 }
 
 function blockMeans(values: Float64Array, block: number): Float64Array {

@@ -21,6 +21,8 @@ const LASTING = 64;
 const CERTAIN = 20;
 /** A slope explains up to three quarters of a true step too, so what the step has beyond it counts this many times. */
 const STEP_CREDIT = 3;
+/** A slope that goes on long enough must alarm again, in case the first alarm was a false one. */
+const LEAST_SHARE = 0.2;
 /**
  * Noise has many more chances to fake a short change than a long one, since short windows are nearly independent.
  * This many nats per doubling of a change's age, up to `BONUS_OCTAVES`, spread the budget more evenly over ages.
@@ -124,7 +126,7 @@ export abstract class Tracker {
     const evidence = this.level.maximise(family, dispersion, rises, drops);
     if (slope.sign !== (level.bestIsRise ? 1 : -1)) return evidence;
     const beyond = evidence - this.level.gain() * slopeEvidence(slope);
-    return clamp(STEP_CREDIT * beyond, 0, evidence);
+    return clamp(STEP_CREDIT * beyond, LEAST_SHARE * evidence, evidence);
   }
 
   /** A change of level that began `age` observations ago, at about `step`. */
