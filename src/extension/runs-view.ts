@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RunSummary } from './threads/pending';
+import type { RunSummary } from '../store';
 import { nameOf } from './documents';
 import { describeTime, uriOfFile, type SavedRuns } from './saved-runs';
 
@@ -33,16 +33,16 @@ function fileItem(runs: RunSummary[]): RunsItem {
 }
 
 function runItem(run: RunSummary): RunsItem {
-  const { id, savedAt, name, headline, version } = run;
+  const { id, savedAt, name, headline, version, problem } = run;
   const saved = new Date(savedAt);
   const today = saved.toDateString() === new Date().toDateString();
   const when = saved.toLocaleString(vscode.env.language, today ? { timeStyle: 'short' } : { dateStyle: 'medium' });
   return Object.assign(new RunsItem(when), {
     id,
     runs: [run],
-    description: headline,
-    tooltip: `${name}\n${headline}\n${describeTime(savedAt)}, Driftlab ${version}`,
-    iconPath: new vscode.ThemeIcon('graph-line'),
+    description: problem ?? headline,
+    tooltip: `${name}\n${problem ?? headline}\n${describeTime(savedAt)}, Driftlab ${version}`,
+    iconPath: new vscode.ThemeIcon(problem ? 'warning' : 'graph-line'),
     contextValue: 'run',
     command: { command: 'driftlab.openRun', title: 'Open', arguments: [id] },
   });

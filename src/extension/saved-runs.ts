@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import type { Run } from '../runner/run';
-import type { RunSummary, SavedRun } from './threads/pending';
+import type { RunSummary, SavedRun } from '../store';
 import type { Backend } from './subjects/subject';
 
 /** The workspace's finished runs, which outlive the window. */

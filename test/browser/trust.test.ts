@@ -52,7 +52,7 @@ detectors:
   it('reaches the server, with its token, once the workspace is trusted', async () => {
     const { workbench } = session;
     await workbench.command('Workspaces: Manage Workspace Trust');
-    await workbench.page.getByRole('button', { name: /^Trust\b/ }).click();
+    await workbench.page.getByRole('button', { name: 'Trust', exact: true }).click();
     await workbench.page.locator('.statusbar').getByText('Restricted Mode').waitFor({ state: 'hidden' });
     await workbench.command('View: Close All Editors');
     await workbench.openFile('server.drift.yaml');

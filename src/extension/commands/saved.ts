@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RunSummary } from '../threads/pending';
+import type { RunSummary } from '../../store';
 import { nameOf } from '../documents';
 import { offer } from '../notify';
 import { RunsItem } from '../runs-view';

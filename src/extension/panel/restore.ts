@@ -9,7 +9,7 @@ export async function restoreSubject(services: Services, key: string): Promise<S
   const [kind, ...names] = key.split(' ');
   if (kind === 'watch') return watches.of(vscode.Uri.parse(names[0]));
 
-  const all = await saved.list();
+  const all = (await saved.list()).filter(({ problem }) => !problem);
   if (kind === 'run' || kind === 'scan') {
     const experiment = runs.experiment(kind, vscode.Uri.parse(names[0]));
     const last = all.find(({ file }) => file === experiment.uri.fsPath);

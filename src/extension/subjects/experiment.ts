@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Progress, RunView } from '../../results/series';
 import type { Run, ScenarioInput } from '../../runner/run';
-import type { SavedRun } from '../threads/pending';
+import type { SavedRun } from '../../store';
 import { accessOf, inputOf, nameOf, stemOf } from '../documents';
 import { FileWatch } from '../file-watch';
 import { log } from '../log';

@@ -1,8 +1,8 @@
-import type { ComparedRun } from '../../protocol';
-import type { SavedRun } from '../threads/pending';
-import { accessOf, isDataFile, nameOf, stemOf } from '../documents';
+import type { SavedRun } from '../../store';
+import { compareState, reportState } from '../../store/report';
+import { accessOf, isDataFile, stemOf } from '../documents';
 import { uriOfFile } from '../saved-runs';
-import { Subject, viewOf, type Backend } from './subject';
+import { Subject, type Backend } from './subject';
 
 /** A run as it was saved, whatever has become of its file. */
 export class Reopened extends Subject {
@@ -11,7 +11,7 @@ export class Reopened extends Subject {
     super(backend, `saved ${run.id}`, `Saved: ${stemOf(uri)}`, uri);
     this.run = run;
     this.input = { text: run.text, file: run.file, access: accessOf(uri) };
-    this.state = { status: 'done', name: nameOf(uri), view: viewOf(run), savedAt: run.savedAt };
+    this.state = reportState(run);
   }
 
   override get scanned(): boolean {
@@ -24,11 +24,6 @@ export class Comparison extends Subject {
   constructor(backend: Backend, runs: SavedRun[]) {
     const [before, after] = runs.toSorted((a, b) => a.savedAt.localeCompare(b.savedAt));
     super(backend, `compare ${before.id} ${after.id}`, `Compare: ${stemOf(uriOfFile(after.file))}`);
-    this.state = { status: 'compare', before: compared(before), after: compared(after) };
+    this.state = compareState(before, after);
   }
-}
-
-function compared(run: SavedRun): ComparedRun {
-  const { savedAt, text, version, dataDigest } = run;
-  return { savedAt, text, version, dataDigest, view: viewOf(run) };
 }

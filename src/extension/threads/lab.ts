@@ -1,14 +1,16 @@
 // Reads data, folds results and writes runs, all of which would stall the extension host.
+import { join } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import type { Progress, RunView } from '../../results/series';
-import type { ScenarioInput, TraceRequest } from '../../runner/run';
+import type { Run, ScenarioInput, TraceRequest } from '../../runner/run';
 import type { Access } from '../../sources/source';
+import { exportRun, RunStore, type ExportRequest } from '../../store';
 import { openLab, type LabSettings } from './open-lab';
-import { storeMethods } from './pending';
 import { serve, type Call } from './serve';
 
 const settings = workerData as LabSettings;
 const lab = openLab(settings);
+const store = new RunStore(join(settings.storage, 'runs'));
 
 const methods = {
   run: (
@@ -25,7 +27,12 @@ const methods = {
   calibrate: (input: ScenarioInput, { signal, emit }: Call<Progress>) =>
     lab.calibrate(input, { signal, onProgress: emit }),
   trace: ({ input, request }: { input: ScenarioInput; request: TraceRequest }) => lab.trace(input, request),
-  ...storeMethods,
+  listRuns: () => store.list(),
+  loadRun: (id: string) => store.load(id),
+  saveRun: (run: Run) => store.save(run),
+  deleteRuns: (ids: string[]) => Promise.all(ids.map((id) => store.delete(id))),
+  export: (request: ExportRequest & { file: string }, { signal }: Call) =>
+    exportRun(request, { lab, assetsFolder: __dirname, signal }),
   dispose: () => lab.dispose(),
 };
 

@@ -1,4 +1,5 @@
 // Follows one scenario. It has a thread to itself, so that no run delays its alarms.
+import { isAbsolute, join } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import type { LiveControl, LiveView } from '../../protocol';
 import type { Progress } from '../../results/series';
@@ -8,7 +9,8 @@ import type { Watch } from '../../watch/api';
 import { openLab, type LabSettings } from './open-lab';
 import { serve, type Call } from './serve';
 
-const lab = openLab({ ...(workerData as LabSettings), workers: 1 });
+const { storage } = workerData as LabSettings;
+const lab = openLab({ storage, workers: 1 });
 let watch: Watch | undefined;
 const stopping = new AbortController();
 
@@ -21,6 +23,8 @@ const methods = {
     const { signal } = stopping;
     watch = await startWatch(input, {
       lab,
+      // A file's state is kept beside it, where the CLI finds it too. Untitled text has no such place.
+      stateFolder: isAbsolute(input.file) ? undefined : join(storage, 'watch'),
       signal,
       onProgress: (progress) => emit({ progress }),
       onUpdate: (live) => emit({ live }),
