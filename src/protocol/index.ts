@@ -1,5 +1,6 @@
 export * from './embedding';
 export * from './live';
 export type * from './messages';
+export * from './packing';
 export * from './page';
 export type * from './state';

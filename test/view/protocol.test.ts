@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { embedState, readEmbeddedState, type PanelState } from '../../src/protocol';
+import { embedState, packed, readEmbeddedState, type HostMessage, type PanelState } from '../../src/protocol';
 import { PROJECT } from '../support/editor-tools';
 import { detector, viewOf } from './fixtures';
 
@@ -18,6 +18,44 @@ describe('the state inside a report', () => {
     const json = embedState(state);
     assert.ok(!json.includes('<'));
     assert.deepEqual(readEmbeddedState(json), state);
+  });
+});
+
+describe('a packed message', () => {
+  const columns = [1, 2].map((slope) => ({
+    name: `x${slope}`,
+    role: 'metric' as const,
+    at: (step: number) => slope * step,
+  }));
+  const view = viewOf({ steps: 5, columns, timeAt: (step) => 1000 * step });
+  const trace = view.traces[0]!;
+  view.curves = [
+    { ...trace, series: trace.series.map(({ min, max, ...column }) => ({ ...column, low: min, high: max })) },
+  ];
+  const run = { savedAt: '', text: '', view };
+  const states: PanelState[] = [
+    { status: 'done', name: 'a', view },
+    { status: 'compare', before: run, after: run },
+    {
+      status: 'live',
+      name: 'a',
+      live: { status: 'following', window: 'all', trace, breaches: [], openAlarms: [], warnings: [] },
+    },
+  ];
+  const messages: HostMessage[] = [
+    { type: 'trace', id: 1, trace },
+    ...states.map((state) => ({ type: 'state', state }) as const),
+  ];
+
+  it('holds the same values in a single buffer', () => {
+    for (const message of messages) {
+      const buffers = new Set();
+      JSON.stringify(packed(message), (_key, value) =>
+        ArrayBuffer.isView(value) ? void buffers.add(value.buffer) : value,
+      );
+      assert.equal(buffers.size, 1);
+      assert.deepEqual(packed(message), message);
+    }
   });
 });
 
