@@ -45,6 +45,13 @@ describe('cusum', () => {
     ]);
   });
 
+  it('dates the change that alarmed, not an earlier return from the other side', () => {
+    const values = noisy(510, (step) => (step >= 500 ? 10 : step >= 300 && step < 400 ? -10 : 0));
+    const [{ changeStep, before }] = alarms(cusum, { direction: 'up', k: 2, threshold: 20, warmup: 50 }, values);
+    assert.equal(changeStep, 500);
+    assertNear(before, 0, 4 / Math.sqrt(50));
+  });
+
   it('waits for enough events when they are sparse, but not for ever', () => {
     const firstEvidence = (every: number) => {
       const clicks = series(2000, (step) => Number(step % every === 0));
@@ -120,7 +127,7 @@ for (const [detector, threshold, sparse] of [
       found.forEach(({ changeStep, before, after, step }, index) => {
         assertNear(changeStep, 1000 * (index + 1), 2, 'changeStep');
         // Four standard errors of the values on each side.
-        assertNear(before, [5, 8][index], 4 / Math.sqrt(900), 'before');
+        assertNear(before, [5, 8][index], 4 / Math.sqrt(500), 'before');
         assertNear(after, [8, 5][index], 4 / Math.sqrt(step - changeStep + 1), 'after');
       });
     });

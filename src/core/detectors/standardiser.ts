@@ -59,7 +59,7 @@ export class Standardiser {
   }
 
   explain(direction: Finding['direction']): Finding {
-    return this.trail.explain(direction, this.params.baseline?.mean);
+    return this.trail.explain(direction, this.state.mean);
   }
 
   private learn(value: number, weight: number): void {

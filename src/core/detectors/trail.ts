@@ -1,14 +1,16 @@
 import type { Finding } from '../events';
 
-const LEVELS = 32;
+/** Room for 8,191 values at first, since a run makes a trail for each replicate and most are short. */
+const FIRST_LEVELS = 14;
+const ALL_LEVELS = 33;
 const SLOTS = 32;
 /** A mark holds the weight and the sum of the values before it, and the step of the value after it. */
 const FIELDS = 3;
 
-/** Where the mark after `position` values lives. Its level is the number of times that 2 divides the position. */
+/** Where the mark after `position` values lives. Its level is the place of the position's lowest set bit. */
 function slotOf(position: number): number {
-  const level = (31 - Math.clz32(position & -position)) & (LEVELS - 1);
-  return (level * SLOTS + (((position >>> level) >>> 1) & (SLOTS - 1))) * FIELDS;
+  const level = 32 - Math.clz32(position & -position);
+  return (level * SLOTS + ((position >>> level) & (SLOTS - 1))) * FIELDS;
 }
 
 /**
@@ -17,13 +19,14 @@ function slotOf(position: number): number {
  */
 export class Trail {
   /** Sums are of value − `origin`, the first value, so that a large offset costs no precision. */
-  readonly state = { count: 0, origin: 0, weight: 0, sum: 0, marks: new Float64Array(LEVELS * SLOTS * FIELDS) };
+  readonly state = { count: 0, origin: 0, weight: 0, sum: 0, marks: new Float64Array(FIRST_LEVELS * SLOTS * FIELDS) };
 
   add(step: number, value: number, weight: number): void {
     const { state } = this;
-    const { marks, count } = state;
+    const { count } = state;
     if (count === 0) state.origin = value;
     const slot = slotOf(count);
+    const marks = slot < state.marks.length ? state.marks : this.grow();
     marks[slot] = state.weight;
     marks[slot + 1] = state.sum;
     marks[slot + 2] = step;
@@ -74,5 +77,11 @@ export class Trail {
       if (count - position + stride > 2 * SLOTS * stride) stride *= 2;
     }
     return finding;
+  }
+
+  private grow(): Float64Array {
+    const marks = new Float64Array(ALL_LEVELS * SLOTS * FIELDS);
+    marks.set(this.state.marks);
+    return (this.state.marks = marks);
   }
 }

@@ -56,6 +56,8 @@ export class RecentRows {
     let best = -Infinity;
     let length = 1;
     this.walkBack(Math.min(KEPT, this.state.count), (span) => {
+      // Old changes are dated to within a 16th of their age, which saves most of the work.
+      if (span.count >= 32 && span.count % (span.count >> 4) !== 0) return;
       // A correlation's evidence is counted under both of its metrics.
       const share = this.weigh(span, evidence).aspect === 'correlation' ? 0.5 : 1;
       // The alarm has only just come, so an old change is less likely than a recent one.
