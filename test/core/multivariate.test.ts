@@ -7,8 +7,8 @@ import { Random } from '../../src/core/random';
 import { alarms, alarmSteps, assertNear, evidence, series } from '../support/detectors';
 
 /** 1,400 rows from three independent normals; `changed` is 1 from row 1,000 and 0 before it. */
-function rows(rowOf: (noise: number[], changed: number) => number[]): number[][] {
-  const random = new Random('multivariate');
+function rows(rowOf: (noise: number[], changed: number) => number[], seed = 'multivariate'): number[][] {
+  const random = new Random(seed);
   return series(1400, (step) => rowOf([random.normal(), random.normal(), random.normal()], Number(step >= 1000)));
 }
 
@@ -105,21 +105,34 @@ describe('covariance', () => {
     });
   });
 
-  for (const [aspect, direction, moved, before, after, data] of [
-    ['correlation', 'up', ['a', 'b'], 0, 0.8, rows(([x, y], on) => [x, on ? 0.8 * x + 0.6 * y : y])],
-    ['correlation', 'down', ['a', 'b'], 0.8, 0, rows(([x, y], on) => [x, on ? y : 0.8 * x + 0.6 * y])],
-    ['spread', 'up', ['b'], 0.5, 1.5, rows(([x, y], on) => [x, y * (on ? 1.5 : 0.5)])],
-    ['spread', 'down', ['b'], 1, 0, rows(([x, y], on) => [x, on ? 0 : y])],
-  ] as const) {
+  type Case = [
+    aspect: string,
+    way: 'up' | 'down',
+    moved: string[],
+    before: number,
+    after: number,
+    Parameters<typeof rows>[0],
+  ];
+  const cases: Case[] = [
+    ['correlation', 'up', ['a', 'b'], 0, 0.8, ([x, y], on) => [x, on ? 0.8 * x + 0.6 * y : y]],
+    ['correlation', 'down', ['a', 'b'], 0.8, 0, ([x, y], on) => [x, on ? y : 0.8 * x + 0.6 * y]],
+    ['spread', 'up', ['b'], 0.5, 1.5, ([x, y], on) => [x, y * (on ? 1.5 : 0.5)]],
+    ['spread', 'down', ['b'], 1, 0, ([x, y], on) => [x, on ? 0 : y]],
+  ];
+  for (const [aspect, direction, moved, before, after, rowOf] of cases) {
     it(`reports a ${aspect} that goes ${direction}, unless told to watch the other way`, () => {
-      const [found] = alarms(covariance, { threshold: 45, direction }, data);
-      assert.deepEqual([found.aspect, found.direction, found.moved], [aspect, direction, moved]);
-      // Over 80 other seeds, a change of correlation was dated to within 46 rows.
-      assertNear(found.changeStep, 1000, aspect === 'spread' ? 15 : 50, 'changeStep');
-      assertNear(found.before, before, 0.15, 'before');
-      // Three standard errors of the few rows since the change.
-      assertNear(found.after, after, 3 / Math.sqrt(found.step - found.changeStep + 1), 'after');
-      assert.deepEqual(alarms(covariance, { threshold: 45, direction: direction === 'up' ? 'down' : 'up' }, data), []);
+      // An alarm has only a dozen rows to go by, so single findings are rough and the median of 21 is tested.
+      const found = series(21, (seed) => seed).map(
+        (seed) => alarms(covariance, { threshold: 45, direction }, rows(rowOf, `run ${seed}`))[0],
+      );
+      const median = (key: 'changeStep' | 'before' | 'after') => found.map((one) => one[key]).sort((a, b) => a - b)[10];
+      const right = found.filter((one) => one.aspect === aspect && String(one.moved) === String(moved));
+      assert.ok(right.length >= 15 && right.every((one) => one.direction === direction));
+      assertNear(median('changeStep'), 1000, 8, 'changeStep');
+      assertNear(median('before'), before, 0.05, 'before');
+      assertNear(median('after'), after, 0.35, 'after');
+      const opposite = direction === 'up' ? 'down' : 'up';
+      assert.deepEqual(alarms(covariance, { threshold: 45, direction: opposite }, rows(rowOf)), []);
     });
   }
 });
