@@ -24,7 +24,7 @@ export const auto = defineDetector({
   example: {},
   study: (_params, history): Profile => study(history),
   describe,
-  thresholdFor: (_params, budget, { direction }) => thresholdFor(budget, direction),
+  thresholdFor: (_params, budget, { direction, profile }) => thresholdFor(budget, direction, profile),
   create: ({ warmup }, context) => new Auto(warmup, context),
 });
 

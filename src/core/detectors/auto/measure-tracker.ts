@@ -104,7 +104,9 @@ export class MeasureTracker extends Tracker {
     // An outlier must not lead the next prediction (Martin and Thomson 1982). A true jump is then seen for several
     // steps, not one, which is what tells the two apart.
     const limit = memory.fitted ? memory.outlierLimit / scale : Infinity;
-    const excess = error - clamp(error, memory.centre - limit, memory.centre + limit);
+    let excess = error - clamp(error, memory.centre - limit, memory.centre + limit);
+    // With a negative coefficient, what is kept of an outlier would echo with the same sign and pass for a jump.
+    if (excess !== 0 && coefficients[0] < 0) excess = error - memory.centre;
     for (let lag = coefficients.length - 1; lag > 0; lag--) {
       lags[lag] = lags[lag - 1];
       rawLags[lag] = rawLags[lag - 1];
