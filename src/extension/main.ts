@@ -3,6 +3,7 @@ import { registerCommands } from './commands';
 import { runOnSave } from './commands/run';
 import { CredentialStore } from './credentials';
 import { Diagnostics } from './diagnostics';
+import { registerLanguage } from './language';
 import { reportFailure } from './notify';
 import { handleMessage } from './panel/messages';
 import { Panels } from './panel/panels';
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): Services {
 
   context.subscriptions.push(diagnostics, runs, saved, panels, ...registerCommands(services));
   context.subscriptions.push(runOnSave(services), registerScenarioTexts(), registerRunsView(saved));
+  context.subscriptions.push(...registerLanguage(services));
   return (active = services);
 }
 

@@ -4,10 +4,12 @@ import type { ScenarioInput } from '../../runner/run';
 import { analyse } from '../../scenario/analyse';
 import { ScenarioDocument } from '../../scenario/document';
 import { asWritten, expandGrid } from '../../scenario/grid';
+import { languageMethods } from '../language/methods';
 import { namedFiles } from './named-files';
 import { serve } from './serve';
 
 const methods = {
+  ...languageMethods,
   diagnose: async ({ text, access }: ScenarioInput) => ({
     diagnostics: (await analyse(text, access)).diagnostics,
     files: namedFiles(text, access.folder),
