@@ -71,7 +71,7 @@ describe('a watch on a file', () => {
 
   it('keeps a page open through edits to the scenario, and pages nothing that they find in old rows', async () => {
     const first = await start(`detectors: { load: ${CUSUM.replace('k: 2', 'k: 2, direction: up')} }`);
-    log.add(100, -10).add(100, 0).add(100, 10);
+    log.add(10, -10).add(200, 0).add(100, 10);
     await pages(1);
     await first.shows(log.rows);
     await first.stop();
