@@ -1,31 +1,24 @@
-import type { Spec } from '../core/component';
 import { ProblemError } from '../core/problem';
 import type { LiveView } from '../protocol/live';
+import { counted } from '../sources/limits';
 import { breathe } from '../sources/rows';
-import type { Access, DataDefinition, Feed, Polled } from '../sources/source';
+import type { Feed, Polled } from '../sources/source';
 import type { WatchOptions } from './api';
-import { Journal } from './journal';
+import type { Journal } from './journal';
+import { openJournal, type Origin } from './opening';
 import type { Target } from './outbox';
 import { Pager } from './pager';
-import { digest, type JournalState, type Saved } from './saved';
+import type { JournalState, Saved } from './saved';
 import { Session } from './session';
 import type { Timeline } from './timeline';
 
 const STEPS_AT_ONCE = 2000;
 const SAVE_EVERY_MS = 1000;
 const RETRY_MS = 1000;
-/** Failures of a first read that time may mend. Any other is a mistake in the scenario. */
-const PASSING = ['unreachable', 'no-rows'];
-/** Keys of `data` that leave the rows as they are. */
-const INCIDENTAL = ['from', 'to', 'settle', 'timeout', 'retries', 'changes', 'exclude'];
 
 /** A scenario on real data. */
-export interface Followed {
+export interface Followed extends Origin {
   name: string;
-  text: string;
-  data: Spec;
-  source: DataDefinition;
-  access: Access;
   targets: Target[];
   /** Calibrates on the journal's studied rows, for a timeline that has yet to take its first step. */
   prepare(signal: AbortSignal, journal: Journal): Promise<Timeline>;
@@ -55,42 +48,12 @@ export class Follower extends Session {
 
   /** Resumes, or reads the history. Throws on a mistake, while a source that is only away is left for `run` to wait on. */
   async open(signal = this.stopping.signal): Promise<void> {
-    const { saved, followed } = this;
-    const dataKey = digest(
-      Object.entries(followed.data)
-        .filter(([key]) => !INCIDENTAL.includes(key))
-        .sort(),
-    );
-    const scenarioKey = digest(followed.text);
-    const kept = saved.state.journal?.dataKey === dataKey ? saved.state.journal : undefined;
-    if (kept) {
-      if (kept.scenarioKey !== scenarioKey) Object.assign(kept, { scenarioKey, liveFrom: kept.handled });
-      this.options.onLog?.(`Resuming after ${kept.handled.toLocaleString('en-US')} rows.`);
-      return this.replay(
-        new Journal({ ...kept.studied, file: saved.pathOf(kept.studied.file) }, kept.mark),
-        kept,
-        signal,
-      );
-    }
-    saved.removeOldJournals();
-    try {
-      this.options.onProgress?.({ phase: 'reading', fraction: 0 });
-      const history = await followed.source.history(followed.data, followed.access, saved.newJournal(), signal);
-      // Two rows give the length of a step, and the first values give the series.
-      if (history.rows < 2 || history.columns.every(({ name }) => history.report.missing[name] === history.rows)) {
-        return this.note({ warnings: [], silence: 'Waiting for the first values.' });
-      }
-      const journal = new Journal(history, 0);
-      const { rows, savedSpool: studied } = journal;
-      await this.replay(
-        journal,
-        { dataKey, scenarioKey, studied, mark: 0, handled: rows, liveFrom: rows, heard: [] },
-        signal,
-      );
-    } catch (cause) {
-      if (!(cause instanceof ProblemError && PASSING.includes(cause.problem.code))) throw cause;
-      this.note({ warnings: [], silence: cause.message });
-    }
+    this.options.onProgress?.({ phase: 'reading', fraction: 0 });
+    const opened = await openJournal(this.followed, this.saved, signal);
+    if ('silence' in opened) return this.note({ ...opened, warnings: [] });
+    if (opened.kept === this.saved.state.journal)
+      this.options.onLog?.(`Resuming after ${counted(opened.kept.handled, 'row')}.`);
+    await this.replay(opened.journal, opened.kept, signal);
   }
 
   protected status(): Pick<LiveView, 'status'> & Partial<LiveView> {
@@ -99,7 +62,7 @@ export class Follower extends Session {
       status: polled.silence === undefined ? 'following' : 'no-data',
       reason: polled.silence,
       openAlarms: pager.openAlarms,
-      warnings: [...polled.warnings, ...pager.outbox.warnings],
+      warnings: [...polled.warnings, ...(this.timeline?.warnings ?? []), ...pager.outbox.warnings],
       data: this.journal?.report,
     };
   }
@@ -144,8 +107,7 @@ export class Follower extends Session {
     if (journal.mark !== this.saved.state.journal!.mark) this.save();
     const isNews = await this.catchUp(signal);
     this.note(polled);
-    // Not during an incident, whose rows would be taken for the baseline.
-    if (polled.wider || (isNews && journal.outgrown && this.pager.openAlarms.length === 0)) {
+    if (polled.wider || (isNews && journal.isOutgrown(this.pager.openAlarms.length > 0))) {
       this.options.onLog?.(
         polled.wider ? 'A new series turned up. Calibrating again.' : 'The history has doubled. Calibrating again.',
       );
@@ -182,6 +144,7 @@ export class Follower extends Session {
     this.feed = followed.source.follow(followed.data, followed.access, journal, this.stopping.signal);
     kept.studied = journal.savedSpool;
     this.saved.state.journal = kept;
+    for (const warning of timeline.warnings) options.onLog?.(warning);
     pager.endReplay(timeline, isNew);
     this.save();
     this.saved.removeOldJournals();

@@ -20,6 +20,8 @@ export interface AlarmIncident extends Incident {
   healthy: Span;
   /** The step at which it ended. It is then kept only to recognise the alarms that the return itself raises. */
   resolved?: number;
+  /** What the alarm on its return showed to have moved, if not what its own alarm said. */
+  aspect?: AlarmEvent['aspect'];
   /** Detectors that have had their alarm for the return. */
   returned?: string[];
 }
@@ -105,6 +107,10 @@ export class Incidents {
     if (again && event.changeStep <= incident.event.step && resolved === undefined) return true;
     if (returned.includes(event.detector) || !this.recoveryOf(incident)?.explains(event)) return false;
     if (resolved !== undefined) incident.returned = [...returned, event.detector];
+    else if (incident.event.aspect === 'level' && event.aspect === 'spread' && event.direction === 'down') {
+      incident.aspect = event.aspect;
+      this.recoveries.delete(incident);
+    }
     return true;
   }
 
@@ -120,7 +126,10 @@ export class Incidents {
     if ([event.metric, ...(event.moved ?? [])].some((metric) => columnOf(this.history.columns, metric) < 0))
       return undefined;
     if (!this.recoveries.has(incident)) {
-      this.recoveries.set(incident, new Recovery(this.history, healthy, event));
+      this.recoveries.set(
+        incident,
+        new Recovery(this.history, healthy, { ...event, aspect: incident.aspect ?? event.aspect }),
+      );
       this.recoveries.get(incident)!.advance(event.step + 1);
     }
     return this.recoveries.get(incident);

@@ -1,9 +1,10 @@
 import { definitionOf } from '../core/component';
 import type { ScenarioInput } from '../runner/run';
+import { suppliesFor } from '../runner/supplies';
 import { dataSources } from '../sources';
 import type { Watch, WatchOptions } from './api';
 import { Follower, type Followed } from './follower';
-import type { Journal } from './journal';
+import { STUDIED_VALUES, type Journal } from './journal';
 import { Playback } from './playback';
 import { Saved } from './saved';
 import { WatchedScenario } from './scenario';
@@ -16,13 +17,27 @@ export async function startWatch(input: ScenarioInput, options: WatchOptions): P
   const { lab, onProgress } = options;
 
   const prepare = async (signal?: AbortSignal, journal?: Journal): Promise<Timeline> => {
-    const { experiment, budgets } = await scenario.plan(journal?.whole());
+    const { job: planned, budgets } = await scenario.plan(journal?.whole());
     const spool = journal?.studied;
-    const planned = { experiment: { ...experiment, steps: spool?.rows ?? experiment.steps }, spool };
-    const { job } = await lab.prepare(planned, budgets, { signal, onProgress }).catch((cause: unknown) => {
-      throw scenario.located(cause);
-    });
-    return new Timeline(job.experiment, { table: journal });
+    const experiment = { ...planned.experiment, steps: spool?.rows ?? planned.experiment.steps };
+    const { job, notes } = await lab
+      .prepare({ ...planned, experiment, spool }, budgets, { signal, onProgress })
+      .catch((cause: unknown) => {
+        throw scenario.located(cause);
+      });
+    // A threshold calibrated on next to nothing would page for noise.
+    const isReady = ([name]: [string, unknown]): boolean =>
+      !(notes[name].budget?.method === 'bootstrap' && notes[name].budget.historySteps! < STUDIED_VALUES.least);
+    const detectors = Object.entries(job.experiment.detectors);
+    const warnings = detectors
+      .filter((entry) => !isReady(entry))
+      .map(
+        ([name]) =>
+          `"${name}" has too little history to calibrate on. It starts at ${2 * STUDIED_VALUES.least} values.`,
+      );
+    const supplies = await suppliesFor({ ...job, spool: undefined });
+    const ready = { ...job.experiment, detectors: Object.fromEntries(detectors.filter(isReady)) };
+    return new Timeline(ready, { ...supplies, table: journal }, warnings);
   };
   if (!scenario.isReal) return new Playback(name, await prepare(options.signal), options).start();
 
@@ -31,7 +46,7 @@ export async function startWatch(input: ScenarioInput, options: WatchOptions): P
   const followed: Followed = { ...input, name, data, source, targets: scenario.targets(), prepare };
   let follower: Follower | undefined;
   try {
-    follower = new Follower(followed, new Saved(input.file, options.stateFolder, options.fresh), options);
+    follower = new Follower(followed, new Saved(input, options), options);
     await follower.open(options.signal);
     return follower.start();
   } catch (cause) {

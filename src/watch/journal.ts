@@ -8,7 +8,7 @@ import { RowLog } from './row-log';
 import type { Saved } from './saved';
 
 /** Thresholds are calibrated anew whenever a column's values have doubled in number, between these counts. */
-const STUDIED_VALUES = { least: 50, enough: 10_000 };
+export const STUDIED_VALUES = { least: 50, enough: 10_000 };
 
 function valuesIn({ rows, missing }: DataReport, { name }: DataColumn): number {
   return rows - (Object.hasOwn(missing, name) ? missing[name] : 0);
@@ -41,12 +41,16 @@ export class Journal implements Seen {
     return this.tally.report(this.studied.report.notes);
   }
 
-  /** Whether there is now so much more data that the thresholds should be found again. */
-  get outgrown(): boolean {
+  /**
+   * Whether there is now so much more data that the thresholds should be found again. An incident's rows would be
+   * taken for the baseline, so during one that is done only for a column that had no baseline at all.
+   */
+  isOutgrown(duringIncident: boolean): boolean {
     const { report } = this;
+    const { least, enough } = STUDIED_VALUES;
     return this.columns.some((column) => {
-      const studied = valuesIn(this.studied.report, column);
-      return studied < STUDIED_VALUES.enough && valuesIn(report, column) >= Math.max(STUDIED_VALUES.least, 2 * studied);
+      const [studied, now] = [valuesIn(this.studied.report, column), valuesIn(report, column)];
+      return studied < least ? now >= 2 * least : !duringIncident && studied < enough && now >= 2 * studied;
     });
   }
 

@@ -9,11 +9,14 @@ export interface Span {
   to: number;
 }
 
-/** "Back" is within this share of the change, and within one standard deviation. */
+/** "Back" is within this share of the change, within one standard deviation, and within the reach of chance. */
 const NEAR = 1 / 4;
 /** It is judged on enough steps for the change to be this many standard errors, so that luck cannot fake it. */
 const CLARITY = 8;
 const LEAST_STEPS = 5;
+const RARE = { events: 4, mostSteps: 400 };
+/** A change of this many standard deviations is plain at every step. */
+const GLARING = 10;
 
 /** A series that had no name of its own gets one when a second turns up, and stays the first of them. */
 export function columnOf(columns: readonly Column[], name: string): number {
@@ -81,7 +84,7 @@ export class Recovery {
 
   constructor(
     private readonly history: History,
-    healthy: Span,
+    private readonly healthy: Span,
     private readonly alarm: AlarmEvent,
   ) {
     const { read, healthy: points } = readerFor(history, healthy, alarm);
@@ -109,12 +112,17 @@ export class Recovery {
 
   /** Whether a later alarm is the metric on its way back, and not past its old level or further from it. */
   explains(later: AlarmEvent): boolean {
-    if (later.direction === this.alarm.direction || later.aspect !== this.alarm.aspect) return false;
-    const points = pointsOf(this.history, { from: later.changeStep, to: later.step + 1 }, this.read);
+    const alike = later.aspect === this.alarm.aspect;
+    if (alike && later.direction === this.alarm.direction) return false;
+    // A detector may take the return of a level for a change of spread, and the reverse.
+    const gauge = alike ? this : new Recovery(this.history, this.healthy, later);
+    const points = pointsOf(this.history, { from: later.changeStep, to: later.step + 1 }, gauge.read);
     const weight = points.reduce((sum, point) => sum + point.weight, 0);
     const offset = points.reduce((sum, point) => sum + point.weight * point.value, 0) / weight;
-    const past = -offset * Math.sign(this.mean(0, this.toAlarm));
-    return past <= Math.max(4 * this.standardError(points.length), this.tolerance(this.mean(0, this.toAlarm)));
+    const chance = 4 * gauge.standardError(points.length);
+    if (!alike) return Math.abs(offset) <= chance;
+    const change = this.mean(0, this.toAlarm);
+    return -offset * Math.sign(change) <= Math.max(chance, this.tolerance(change, points.length));
   }
 
   private mean(from: number, to: number): number {
@@ -125,15 +133,21 @@ export class Recovery {
     return this.noise.longRunSd * Math.sqrt(1 / points + 1 / this.healthyPoints);
   }
 
-  private tolerance(change: number): number {
+  private tolerance(change: number, points: number): number {
     // The floor lets a metric with no noise come back in spite of rounding.
-    return Math.min(NEAR * Math.abs(change), Math.max(this.noise.sd, 1e-6 * Math.abs(change)));
+    return Math.min(
+      NEAR * Math.abs(change),
+      Math.max(Math.min(this.noise.sd, 2.5 * this.standardError(points)), 1e-6 * Math.abs(change)),
+    );
   }
 
   private stepsToSee(change: number): number {
     // A broken metric may be noisier than the healthy one was.
     const sd = Math.max(this.noise.longRunSd, Math.sqrt(this.jumps.squares / (2 * this.weights.at(-1)!)));
-    return Math.max(LEAST_STEPS, Math.ceil(((CLARITY * sd) / change) ** 2) || 0);
+    // Where events are rare, a few quiet steps say nothing: there must be time for some to happen.
+    const rarity =
+      change < GLARING * this.noise.sd ? Math.min(RARE.mostSteps, RARE.events * this.noise.skewness ** 2) : 0;
+    return Math.max(rarity, ((CLARITY * sd) / change) ** 2 || 0);
   }
 
   /** Whether the points from `from` on lie around the old level, and do not just average out to it in wide swings. */
@@ -143,18 +157,16 @@ export class Recovery {
     return Math.abs(this.mean(from, to)) <= tolerance && Math.sqrt(meanSquare) <= 2 * (this.noise.sd + tolerance);
   }
 
+  /** Whether some stretch up to the newest point is long enough to tell the change, and shows none of it. */
   private isBack(): boolean {
-    const { toAlarm } = this;
     const count = this.totals.length - 1;
-    const since = count - toAlarm;
-    const claimed = this.mean(0, toAlarm);
-    const least = this.stepsToSee(claimed);
-    if (since < least) return false;
-    // A false alarm: nothing since sets the metric apart from its past.
-    if (this.isNear(toAlarm, Math.min(this.tolerance(claimed), 2 * this.standardError(since)))) return true;
-    // An alarm comes on a run of bad luck, so it overstates the change. Later steps measure it better.
-    const change = this.mean(0, count - least);
-    const window = Math.max(least, this.stepsToSee(change));
-    return since >= window && this.isNear(count - window, this.tolerance(change));
+    for (let window = LEAST_STEPS; window <= count - this.toAlarm; window = Math.ceil(1.2 * window)) {
+      const before = count - window;
+      const measured = Math.abs(this.mean(0, before));
+      // An alarm comes on a run of bad luck, so it overstates a change that few steps have measured.
+      const change = Math.max(measured - 2 * this.standardError(before), measured / 2);
+      if (window >= this.stepsToSee(change) && this.isNear(before, this.tolerance(change, window))) return true;
+    }
+    return false;
   }
 }

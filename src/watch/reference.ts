@@ -79,7 +79,7 @@ export function atLatestLevel(points: readonly Point[]): readonly Point[] {
   const sd = median(means.slice(1).map((mean, i) => Math.abs(mean - means[i]))) / 0.95;
   const level = median(means.slice(0, BLOCK.recent));
   // Rare events leave most blocks alike, and the others are no incidents.
-  if (!(sd > 0)) return points;
+  if (!(sd > 1e-9 * Math.max(...means.map(Math.abs)))) return points;
   return blocks
     .filter((_, i) => Math.abs(means[i] - level) <= BLOCK.sds * sd)
     .reverse()
@@ -91,17 +91,24 @@ export interface Noise {
   sd: number;
   /** The standard error of a mean of n steps is this over √n. Above `sd` when steps resemble their neighbours. */
   longRunSd: number;
+  /** Its square is about the number of steps between rare events. */
+  skewness: number;
 }
 
 /** Of points that are centred on zero. */
 export function noiseOf(points: readonly Point[]): Noise {
-  let [squares, products, weights] = [0, 0, 0];
+  let [squares, cubes, products, weights] = [0, 0, 0, 0];
   points.forEach(({ value, weight }, i) => {
     weights += weight;
     squares += weight * value * value;
+    cubes += weight * value ** 3;
     if (i > 0) products += Math.sqrt(weight * points[i - 1].weight) * value * points[i - 1].value;
   });
   const sd = Math.sqrt(squares / weights) || 0;
   const correlation = Math.min(0.98, Math.max(0, products / squares || 0));
-  return { sd, longRunSd: sd * Math.sqrt((1 + correlation) / (1 - correlation)) };
+  return {
+    sd,
+    longRunSd: sd * Math.sqrt((1 + correlation) / (1 - correlation)),
+    skewness: cubes / weights / sd ** 3 || 0,
+  };
 }

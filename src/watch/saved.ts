@@ -1,9 +1,21 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { error, ProblemError } from '../core/problem';
 import { decodeState, encodeState } from '../core/state';
+import type { ScenarioInput } from '../runner/run';
 import type { Spool } from '../sources/source';
+import type { WatchOptions } from './api';
 import type { IncidentLog } from './incidents';
 import { lock } from './lock';
 import type { Parcel } from './outbox';
@@ -47,11 +59,19 @@ export class Saved {
   readonly release: () => void;
   private readonly folder: string;
 
-  constructor(scenarioFile: string, stateFolder = join(dirname(scenarioFile), '.driftlab', 'watch'), fresh = false) {
-    const id = digest(relative(stateFolder, scenarioFile)).slice(0, 8);
-    this.folder = resolve(stateFolder, `${basename(scenarioFile).replace(/[^\w.-]/g, '_')}-${id}`);
-    mkdirSync(this.folder, { recursive: true });
-    this.release = lock(this.pathOf('lock'));
+  constructor({ file, access }: ScenarioInput, options: Pick<WatchOptions, 'stateFolder' | 'fresh'>) {
+    const { stateFolder = join(dirname(file), '.driftlab', 'watch'), fresh } = options;
+    const name = `${basename(file).replace(/[^\w.-]/g, '_')}-${digest(relative(stateFolder, file)).slice(0, 8)}`;
+    // An untrusted workspace pages no one, so it needs no lasting state, and its links could lead a write anywhere.
+    const passing = access.confinedTo !== undefined;
+    this.folder = passing ? mkdtempSync(join(tmpdir(), 'driftlab-')) : resolve(stateFolder, name);
+    try {
+      mkdirSync(this.folder, { recursive: true });
+    } catch (cause) {
+      const message = `State cannot be kept in ${this.folder} (${(cause as NodeJS.ErrnoException).code}). Choose another folder with --state.`;
+      throw new ProblemError(error('no-state-folder', [], message));
+    }
+    this.release = passing ? () => rmSync(this.folder, { recursive: true, force: true }) : lock(this.pathOf('lock'));
     try {
       writeFileSync(this.pathOf('.gitignore'), '*\n');
       this.state = (fresh ? undefined : this.read()) ?? {

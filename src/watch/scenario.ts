@@ -5,17 +5,19 @@ import { error, ProblemError, under, type Path, type Problem } from '../core/pro
 import { copyState } from '../core/state';
 import { InvalidScenario, type ScenarioInput } from '../runner/run';
 import { factsOf } from '../runner/spools';
+import { performTask, type Job, type ResultOf } from '../runner/tasks';
 import { ScenarioDocument } from '../scenario/document';
 import { expandGrid } from '../scenario/grid';
-import type { DataFacts, Inspector } from '../scenario/inspector';
+import { moduleFile, type DataFacts, type Inspector } from '../scenario/inspector';
 import { parseWith } from '../scenario/issues';
 import type { PlannedVariant } from '../scenario/plan';
-import { planVariant } from '../scenario/plan-variant';
+import { modulesOf, planVariant } from '../scenario/plan-variant';
 import { scenarioSchema } from '../scenario/schema';
 import type { Tree } from '../scenario/tree';
 import { alertTargets } from '../sources/alerts';
 import type { Spool } from '../sources/source';
 import type { Target } from './outbox';
+import { digest } from './saved';
 
 const DEFAULT_BUDGET_MS = 30 * DAY_MS;
 const NOT_READ_YET = error('not-read-yet', [], 'The data has not been read yet.');
@@ -26,6 +28,8 @@ export class WatchedScenario {
   readonly isReal: boolean;
   private readonly document: ScenarioDocument;
   private readonly written: Tree;
+  /** By `path`. */
+  private readonly modules = new Map<unknown, { file: string; digest: string }>();
 
   constructor(readonly input: ScenarioInput) {
     this.document = new ScenarioDocument(input.text);
@@ -48,8 +52,13 @@ export class WatchedScenario {
   }
 
   /** @param rows All rows so far, on real data. */
-  async plan(rows?: Spool): Promise<PlannedVariant> {
-    return (await this.planWith(async () => withFuture(rows!)))!;
+  async plan(rows?: Spool): Promise<{ job: Job; budgets: PlannedVariant['budgets'] }> {
+    const { experiment, budgets } = (await this.planWith(async () => withFuture(rows!)))!;
+    const modules = modulesOf(experiment).map(([at, spec, kind]) => [
+      spec.path,
+      { ...this.modules.get(spec.path), kind, at },
+    ]);
+    return { job: { experiment, modules: Object.fromEntries(modules) }, budgets };
   }
 
   /** Call it after `dataSpec`, which checks them. */
@@ -62,7 +71,7 @@ export class WatchedScenario {
         if (access.confinedTo)
           throw new ProblemError(error('needs-trust', [], 'Trust the workspace to let it send alerts.'));
         const request = definitionOf(alertTargets, spec).connect(spec, access);
-        return { id: `${spec.type} ${href}`, name: `${spec.type} at ${origin}`, request };
+        return { id: digest([spec.type, href]), name: `${spec.type} at ${origin}`, request };
       } catch (cause) {
         throw this.located(cause, ['alerts', index]);
       }
@@ -80,7 +89,15 @@ export class WatchedScenario {
 
   private async planWith(data: Inspector['data']): Promise<PlannedVariant | undefined> {
     const [cell] = expandGrid(copyState(this.written)).cells;
-    const inspector: Inspector = { data, module: () => Promise.resolve(undefined) };
+    const inspector: Inspector = {
+      data,
+      module: async (spec, moduleKind, stepMs) => {
+        const file = moduleFile(spec, this.input.access);
+        const facts = (await performTask({ kind: 'module', file, moduleKind, spec, stepMs })) as ResultOf<'module'>;
+        this.modules.set(spec.path, { file, digest: facts.digest });
+        return facts;
+      },
+    };
     const { variant, problems } = await planVariant(cell, inspector, { defaultBudgetMs: DEFAULT_BUDGET_MS });
     const errors = problems.filter(({ severity, code }) => severity === 'error' && code !== NOT_READ_YET.code);
     if (errors.length > 0) throw this.invalid(errors);

@@ -3,6 +3,7 @@ import { Simulation, type Recorder } from '../core/engine/simulation';
 import type { BreachEvent, DriftEvent, ModeEvent } from '../core/events';
 import { LIVE_WINDOW_MS, type LiveWindow } from '../protocol/live';
 import type { Trace } from '../results/series';
+import type { OpenSupplies } from '../runner/supplies';
 import { History } from './history';
 
 const EVENTS_KEPT = 20_000;
@@ -19,7 +20,8 @@ export class Timeline implements Recorder {
 
   constructor(
     readonly experiment: Experiment,
-    supplies: Supplies,
+    private readonly supplies: Supplies & Pick<OpenSupplies, 'blame'>,
+    readonly warnings: string[] = [],
   ) {
     this.simulation = new Simulation(experiment, supplies, 0);
     this.history = new History(rowColumns(experiment));
@@ -33,7 +35,11 @@ export class Timeline implements Recorder {
   advance(until: number): DriftEvent[] {
     const events: DriftEvent[] = [];
     this.simulation.onEvent = (event) => events.push(event);
-    this.simulation.advance(until, this);
+    try {
+      this.simulation.advance(until, this);
+    } catch (cause) {
+      throw this.supplies.blame(cause);
+    }
     for (const event of events) this.note(event);
     if (this.events.length > 2 * EVENTS_KEPT) this.events = this.events.slice(-EVENTS_KEPT);
     return events;

@@ -57,9 +57,24 @@ describe('a page', () => {
     });
   }
 
+  it('for a short, small drop resolves too', () => {
+    const dip = (step: number, noise: number): number => noise - Number(step >= CHANGE && step < CHANGE + 100);
+    for (const seed of SEEDS) {
+      const step = resolvedAt(dip, seed, {}, 20)!;
+      assert.ok(step >= CHANGE + 100 && step < CHANGE + 500, `seed ${seed}: step ${step}`);
+    }
+  });
+
+  it('for a rise in rare events is not resolved by a few quiet steps', () => {
+    // 2.3% of normal draws are above 2, and 16% above 1. The alarm comes on three in a row.
+    const clicks = (step: number, noise: number): number =>
+      Number(noise > 2 - broken(step) || Math.abs(step - CHANGE - 1) <= 1);
+    for (const seed of SEEDS) assert.ok(!(resolvedAt(clicks, seed, {}, 2)! < RETURN));
+  });
+
   it('for a false alarm resolves by itself', () => {
     const unlucky = (step: number, noise: number): number => (step >= CHANGE && step <= CHANGE + 10 ? 1.5 : noise);
-    for (const seed of SEEDS) assert.ok(resolvedAt(unlucky, seed)! < CHANGE + 200);
+    for (const seed of SEEDS) assert.ok(resolvedAt(unlucky, seed)! < CHANGE + 400);
   });
 
   it('does not resolve on missing data, or on a swing past the old level', () => {

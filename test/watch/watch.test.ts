@@ -183,6 +183,16 @@ describe('a watch on a file', () => {
     await pages(1);
   });
 
+  it('pages nothing on a threshold calibrated on a few rows, and catches up once there are enough', async () => {
+    log = new MetricLog().add(3, 0);
+    const seen = await start('detectors: { load: { type: ewma, falseAlarmEvery: 1000, warmup: 30 } }');
+    await until(() => /too little history/.test(`${seen.view?.warnings}`));
+    await seen.shows(log.add(90, 0).rows);
+    assert.deepEqual(pager.requests, []);
+    log.add(10, 10);
+    await pages(1);
+  });
+
   it('misses no change and pages none twice when its process is killed again and again', async () => {
     const file = join(log.folder, 'shop.drift.yaml');
     writeFileSync(file, pagingScenario(log.data, pager));
