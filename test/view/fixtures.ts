@@ -82,7 +82,11 @@ export function variant(more: Partial<VariantResult> = {}): VariantResult {
 /** Only the first variant comes with a trace, as in a large sweep. */
 export function viewOf(world: World, variants: Partial<VariantResult>[] = [{}], name = 'Fixture'): RunView {
   const results = variants.map((more) => variant({ steps: world.steps, events: world.events ?? [], ...more }));
-  return { result: { formatVersion: 1, name, variants: results }, curves: [], traces: [traceOf(world)] };
+  return {
+    result: { formatVersion: 1, name, variants: results },
+    curves: results.map(() => undefined),
+    traces: results.map((_, index) => (index === 0 ? traceOf(world) : undefined)),
+  };
 }
 
 export function alarmAt(step: number, more: object = {}): DriftEvent {

@@ -70,6 +70,17 @@ describe('a report', () => {
     assert.deepEqual(changes.map(plain), ['✓ −5 ± 2', '✕ +5 ± 2', '≈ +1 ± 2']);
   });
 
+  it('gives no credit for a shorter delay that chance explains', async () => {
+    const chance = { delay: estimate(7, 1), missed: estimate(0), verdict: 'no-better' } as const;
+    const noisy = {
+      name: 'noisy',
+      detectors: { watcher: detector({ delay: estimate(7, 1), chance }) },
+      differences: { against: 'base', results: { 'detectors.watcher.delay': estimate(-5, 2) } },
+    };
+    await stage().report(done(world, [{ detectors: { watcher: detector() } }, noisy]));
+    await stage().sees(/^7no better than chance$/, '.variants td');
+  });
+
   it('names the best point of a sweep, and tells ties from losers', async () => {
     await stage().report(done(world, [withDelay(1, 30, 1), withDelay(2, 10, 1), withDelay(3, 10.5, 1)]));
     const sweep = stage().page.getByRole('region', { name: 'Sweep' });

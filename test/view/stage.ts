@@ -2,7 +2,15 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { panelHtml, reportHtml, type HostMessage, type PanelState, type ViewMessage } from '../../src/protocol';
+import {
+  embedState,
+  panelHtml,
+  readEmbeddedState,
+  reportHtml,
+  type HostMessage,
+  type PanelState,
+  type ViewMessage,
+} from '../../src/protocol';
 import type { Trace } from '../../src/results/series';
 import { launchBrowser } from '../support/browser';
 import { CHROMIUM, PROJECT } from '../support/editor-tools';
@@ -72,7 +80,8 @@ export class Stage {
 
   show(state: PanelState, key = this.key): Promise<void> {
     [this.state, this.key] = [state, key];
-    return this.send({ type: 'state', state, key });
+    // As in the editor, all but the arrays passes through JSON.
+    return this.send({ type: 'state', state: readEmbeddedState(embedState(state)), key });
   }
 
   send(message: HostMessage): Promise<void> {

@@ -6,6 +6,9 @@ export interface UncertainPoint extends Point {
   yInterval?: [number, number];
 }
 
+/** Past this many points, intervals fade so as not to hide them. */
+const CROWD = 150;
+
 /** Draws the interval of each point that has one. */
 export const whiskers: Plugin<'line'> = {
   id: 'whiskers',
@@ -18,7 +21,7 @@ export const whiskers: Plugin<'line'> = {
     const py = (y: number): number => Math.max(chartArea.top, Math.min(chartArea.bottom, scales.y.getPixelForValue(y)));
     ctx.save();
     ctx.strokeStyle = dataset.borderColor as string;
-    ctx.globalAlpha = 0.6;
+    ctx.globalAlpha = points.length * chart.data.datasets.length > CROWD ? 0.15 : 0.6;
     ctx.lineWidth = 1;
     ctx.beginPath();
     for (const { x, y, xInterval = [x, x], yInterval = [y, y] } of points) {

@@ -1,33 +1,16 @@
 import type { VNode } from 'preact';
+import { resultChanges } from '../../src/results/changes';
 import { countOf, formatEstimate } from '../../src/results/format';
-import { resultAt, resultInfo, resultPaths } from '../../src/results/paths';
-import type { Estimate, VariantResult } from '../../src/results/result';
+import { resultInfo } from '../../src/results/paths';
+import type { VariantResult } from '../../src/results/result';
 import { useCapped } from '../controls/capped';
 import { Table } from '../controls/parts';
 import { Change, resultTitle } from '../variants/cells';
 
-interface Row {
-  path: string;
-  was?: Estimate;
-  is?: Estimate;
-}
-
 const ROWS_AT_FIRST = 12;
 
-/** Whether two results differ by more than their intervals, or only one run has it. */
-function isClear({ was, is }: Row): boolean {
-  return !was?.n || !is?.n || was.high! < is.low! || is.high! < was.low!;
-}
-
 export function ResultChanges({ before, after }: { before: VariantResult; after: VariantResult }): VNode {
-  const all = [...new Set([...resultPaths(after), ...resultPaths(before)])].map((path): Row => ({
-    path,
-    was: resultAt(before, path),
-    is: resultAt(after, path),
-  }));
-  const changed = all
-    .filter(({ was, is }) => was?.mean !== is?.mean)
-    .sort((a, b) => Number(isClear(b)) - Number(isClear(a)));
+  const { changed, unchanged } = resultChanges(before, after);
   const [rows, more] = useCapped(changed, ROWS_AT_FIRST);
   if (changed.length === 0) return <p class="note">Every result is the same in both.</p>;
   return (
@@ -42,8 +25,7 @@ export function ResultChanges({ before, after }: { before: VariantResult; after:
           </tr>
         </thead>
         <tbody>
-          {rows.map((row) => {
-            const { path, was, is } = row;
+          {rows.map(({ path, was, is, clear }) => {
             const info = resultInfo(path);
             const mean = (is?.mean ?? NaN) - (was?.mean ?? NaN);
             return (
@@ -57,7 +39,7 @@ export function ResultChanges({ before, after }: { before: VariantResult; after:
                       info={info}
                       change={{ mean, low: mean, high: mean, n: 1 }}
                       stepMs={after.stepMs}
-                      clear={isClear(row)}
+                      clear={clear}
                     />
                   )}
                 </td>
@@ -69,7 +51,7 @@ export function ResultChanges({ before, after }: { before: VariantResult; after:
       {more}
       <p class="note">
         ✓ better, ✕ worse, ≈ the 95% intervals overlap.
-        {all.length > changed.length && ` Unchanged: ${countOf(all.length - changed.length, 'result')}.`}
+        {unchanged > 0 && ` Unchanged: ${countOf(unchanged, 'result')}.`}
       </p>
     </>
   );

@@ -26,6 +26,8 @@ const CHANCE = {
 export function Detectors({ result, variant }: VariantProps): VNode | null {
   const { totalBudget, totalAchieved, stepMs } = result;
   const all = Object.entries(result.detectors);
+  // Of more than can be shown, those that alarmed matter most.
+  if (all.length > DETECTORS_AT_FIRST) all.sort(([, a], [, b]) => b.alarms.mean! - a.alarms.mean!);
   const [shown, more] = useCapped(all, DETECTORS_AT_FIRST);
   if (all.length === 0) return null;
   return (

@@ -28,15 +28,16 @@ const FEWEST_MEAN_BUCKETS = 60;
 /** The charts and events of one variant. */
 export function RunTimeline(props: Props): VNode {
   const { view, variant, replicate, source } = props;
-  const sent = view.traces[variant];
+  // A list's empty places come through JSON as null.
+  const [sent, curves] = [view.traces[variant] ?? undefined, view.curves[variant] ?? undefined];
   const wanted = (trace?: Trace): boolean => trace?.variant === variant && trace.replicate === replicate;
   const fetched = useFetched(source, () =>
     wanted(sent) ? undefined : { variant, replicate, from: 0, to: view.result.variants[variant].steps },
   );
   // Until another replicate arrives the last one stays, so that the page does not jump.
   const whole = wanted(sent) || fetched.trace?.variant !== variant ? sent : fetched.trace;
-  const axis = whole ?? view.curves[variant];
-  if (axis) return <Charts {...props} axis={axis} whole={whole} fetched={fetched} />;
+  const axis = whole ?? curves;
+  if (axis) return <Charts {...props} {...{ axis, whole, curves, fetched }} />;
   return (
     <Section title="Over time">
       <p class="note">
@@ -47,17 +48,16 @@ export function RunTimeline(props: Props): VNode {
   );
 }
 
-function Charts({
-  view,
-  variant,
-  replicate,
-  source,
-  axis,
-  whole,
-  fetched,
-}: Props & { axis: Axis; whole?: Trace; fetched: Fetched }): VNode {
+interface ChartsProps extends Props {
+  axis: Axis;
+  /** The whole of the chosen replicate. */
+  whole?: Trace;
+  curves?: Curves;
+  fetched: Fetched;
+}
+
+function Charts({ view, variant, replicate, source, axis, whole, curves, fetched }: ChartsProps): VNode {
   const result = view.result.variants[variant];
-  const curves = view.curves[variant];
   const [choices] = useChoices();
   const viewport = useViewport(axis, result.stepMs);
   const { span } = viewport;

@@ -29,7 +29,9 @@ export function laneDrawing(
 ): Drawing {
   const { extent, span, minWidth, zoomTo } = viewport;
   const follow = ({ chart }: { chart: Chart }): void => zoomTo({ min: chart.scales.x.min, max: chart.scales.x.max });
-  const datasets = lane.lines.flatMap((line, index) => lineDatasets(line, points[index], index, palette));
+  const datasets = lane.lines.flatMap((line, index) =>
+    lineDatasets(line, points[index], index, lane.lines.length, palette),
+  );
   return {
     data: { datasets: [...datasets, ...markDatasets(marks, palette)] },
     options: {
@@ -67,7 +69,13 @@ export function laneDrawing(
   };
 }
 
-function lineDatasets({ color, style, values }: Line, points: TimePoint[], index: number, palette: Palette): Dataset[] {
+function lineDatasets(
+  { color, style, values }: Line,
+  points: TimePoint[],
+  index: number,
+  lines: number,
+  palette: Palette,
+): Dataset[] {
   const stroke = palette[color];
   const along = (key: 'low' | 'high'): Point[] => points.map((point) => ({ x: point.x, y: point[key] }));
   if (style === 'stacked') {
@@ -87,7 +95,7 @@ function lineDatasets({ color, style, values }: Line, points: TimePoint[], index
     ),
   };
   if (style !== 'band' || !points.some(({ low, high }) => high > low)) return [line];
-  const backgroundColor = faded(stroke, values.spread === 'interval' ? 0.25 : 0.16);
+  const backgroundColor = faded(stroke, values.spread === 'interval' && lines <= 2 ? 0.25 : 0.15);
   return [
     line,
     { data: along('low'), borderWidth: 0 },
@@ -171,17 +179,21 @@ function xScale({ span, clock }: Viewport, palette: Palette): Scale {
 function yScale({ lines, limits, percent, minor }: Lane, points: TimePoint[][], palette: Palette): Scale {
   const style = axisStyle(palette);
   const stacked = lines[0].style === 'stacked';
-  const negative = limits?.values.some((limit) => limit < 0) || points.some((line) => line.some(({ low }) => low < 0));
+  const all = points.flat();
+  // The band around a share can reach past 0 and 100%, but the share cannot.
+  const negative = limits?.values.some((limit) => limit < 0) || all.some(({ y, low }) => (percent ? y : low) < 0);
+  const ceiling = percent && all.every(({ y }) => !(y > 1)) ? 1.02 : Infinity;
   // Rounding out to the next tick, as Chart.js does, would waste up to half of a short chart.
   const leaveRoom = (scale: { min: number; max: number }): void => {
     const room = 0.08 * (scale.max - scale.min);
     scale.min = Math.max(negative ? -Infinity : 0, scale.min - room);
-    scale.max += room;
+    scale.max = Math.min(ceiling, scale.max + room);
   };
   return {
     ...style,
     ...(stacked ? { stacked, min: 0, max: 1 } : { bounds: 'data', afterDataLimits: leaveRoom }),
     type: 'linear',
+    beginAtZero: limits?.name === 'threshold',
     ticks: {
       ...style.ticks,
       autoSkip: false,

@@ -18,11 +18,13 @@ interface Props {
   status?: string;
 }
 
-const LANES_AT_FIRST = 14;
+/** Enough for all of a bandit's charts, which are mostly short, without burying the events under a wide file's. */
+const LANES_AT_FIRST = { short: 14, tall: 8 };
 
 /** Charts on one axis, with one zoom and one cursor. */
 export function LaneStack({ lanes, marks, viewport, children, status }: Props): VNode {
-  const [shown, more] = useCapped(lanes, LANES_AT_FIRST);
+  const mostlyShort = lanes.slice(1).every(({ minor }) => minor);
+  const [shown, more] = useCapped(lanes, LANES_AT_FIRST[mostlyShort ? 'short' : 'tall']);
   const { span, extent, clock } = viewport;
   const zoomed = span !== extent;
   const control = (label: string, text: string, onClick: () => void, enabled = zoomed): VNode => (

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
+import { excludesZero } from '../../src/results/estimate';
 import { formatEstimate } from '../../src/results/format';
-import type { ResultInfo } from '../../src/results/paths';
-import type { Estimate } from '../../src/results/result';
+import { resultAt, type ResultInfo } from '../../src/results/paths';
+import type { Estimate, VariantResult } from '../../src/results/result';
 
 /** A result's name, with its unit where its figures carry none. */
 export function resultTitle({ label, unit }: ResultInfo, stepMs?: number): string {
@@ -41,5 +42,29 @@ export function Change({ info, change, stepMs, clear }: ChangeProps): VNode {
       &nbsp;
       {text}
     </span>
+  );
+}
+
+/** A variant's result, over its paired difference or, where it has none, its margin. */
+export function Cell({ variant, info }: { variant: VariantResult; info: ResultInfo }): VNode {
+  const { differences, stepMs } = variant;
+  const whole = formatEstimate(resultAt(variant, info.path), info.unit, stepMs);
+  const [mean, margin] = whole.split(/ (?=±)/);
+  const change = differences?.results[info.path];
+  const difference = (by: Estimate): VNode => (
+    <Change info={info} change={by} stepMs={stepMs} clear={by.n === 1 || excludesZero(by)} />
+  );
+  // A detector that rings all the time looks quick and never misses, which is no gain.
+  const byChance = Object.entries(variant.detectors).some(
+    ([name, { chance }]) =>
+      chance?.verdict === 'no-better' && ['delay', 'missed'].some((key) => info.path === `detectors.${name}.${key}`),
+  );
+  return (
+    <td title={change?.n ? `${whole}; difference from ${differences!.against}` : whole}>
+      {mean}
+      <small>
+        {byChance ? <span class="bad">no better than chance</span> : change?.n ? difference(change) : margin}
+      </small>
+    </td>
   );
 }

@@ -1,7 +1,5 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { excludesZero } from '../../src/results/estimate';
-import { formatEstimate } from '../../src/results/format';
 import { keyResults, resultAt, type ResultInfo } from '../../src/results/paths';
 import type { VariantResult } from '../../src/results/result';
 import type { RunView } from '../../src/results/series';
@@ -9,7 +7,7 @@ import { useChoices, type Choices } from '../choices';
 import { useCapped } from '../controls/capped';
 import { Table } from '../controls/parts';
 import { Section } from '../controls/section';
-import { Change, resultTitle } from './cells';
+import { Cell, resultTitle } from './cells';
 import { variantOverlay } from './overlay';
 import { OverlayChart } from './overlay-chart';
 
@@ -129,21 +127,6 @@ function Name({ variant: { label, expectations } }: { variant: VariantResult }):
         </small>
       )}
     </button>
-  );
-}
-
-function Cell({ variant, info }: { variant: VariantResult; info: ResultInfo }): VNode {
-  const { differences, stepMs } = variant;
-  const whole = formatEstimate(resultAt(variant, info.path), info.unit, stepMs);
-  const [mean, margin] = whole.split(/ (?=±)/);
-  const change = differences?.results[info.path];
-  return (
-    <td title={change?.n ? `${whole}; difference from ${differences!.against}` : whole}>
-      {mean}
-      <small>
-        {change?.n ? <Change {...{ info, change, stepMs }} clear={change.n === 1 || excludesZero(change)} /> : margin}
-      </small>
-    </td>
   );
 }
 
