@@ -2,6 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { addCalibrate } from './commands/calibrate';
 import { addCheck } from './commands/check';
+import { addExport } from './commands/export';
+import { addFit } from './commands/fit';
+import { addRuns } from './commands/runs';
 import { addRun } from './commands/run';
 import { addScan } from './commands/scan';
 import { addWatch } from './commands/watch';
@@ -12,7 +15,7 @@ const program = new Command('driftlab')
   .version(version)
   .exitOverride();
 
-for (const add of [addRun, addCheck, addScan, addCalibrate, addWatch]) add(program);
+for (const add of [addRun, addCheck, addScan, addCalibrate, addFit, addWatch, addExport, addRuns]) add(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -154,7 +154,7 @@ function dataNotes({ data, lags = {}, stepMs }: VariantResult): string[] {
     data.gaps > 0 && countOf(data.gaps, 'gap'),
     data.repeatedTimes > 0 && countOf(data.repeatedTimes, 'repeated time'),
     empty > 0 && countOf(empty, 'empty cell'),
-    ...Object.entries(lags).map(([rate, lag]) => `${rate} lags by ${formatSteps(lag, stepMs)}`),
+    ...Object.entries(lags).map(([rate, lag]) => lag > 0 && `${rate} lags by ${formatSteps(lag, stepMs)}`),
   ].filter(Boolean);
   return [...(facts.length > 0 ? [`  Data: ${facts.join(', ')}.`] : []), ...data.notes.map((note) => `  ${note}`)];
 }

@@ -22,7 +22,10 @@ export function sweepPlot(
 ): SweepPlot | undefined {
   const swept = Object.keys(variants[0].sweep);
   if (swept.length === 0 && axes === undefined) return undefined;
-  const [x, y] = axes?.length === 2 ? axes : [swept[0], axes?.[0] ?? keyPaths[0]];
+  const ofSweptPart = keyPaths.find(
+    (path) => path.endsWith('.delay') && swept[0]?.startsWith(path.replace(/delay$/, '')),
+  );
+  const [x, y] = axes?.length === 2 ? axes : [swept[0], axes?.[0] ?? ofSweptPart ?? keyPaths[0]];
   const known = [...new Set(variants.flatMap(resultPaths))];
   for (const [path, choices] of [
     [x, [...swept, ...known]],

@@ -24,3 +24,9 @@ export function describeDuration(ms: number): string {
   if (ms >= UNIT_MS.m) return scaled(UNIT_MS.m, 'min');
   return scaled(UNIT_MS.s, 's');
 }
+
+/** Text that `parseDuration` reads back exactly: "90m", "14d". */
+export function writeDuration(ms: number): string {
+  const unit = (['d', 'h', 'm', 's'] as const).find((candidate) => ms % UNIT_MS[candidate] === 0) ?? 'ms';
+  return `${ms / UNIT_MS[unit]}${unit}`;
+}

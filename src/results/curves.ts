@@ -10,9 +10,9 @@ const FEWEST_POINTS = 20;
 /** Points of all curves in a run. */
 const MOST_VALUES = 1_000_000;
 
-/** Steps in a bucket of the curves. There are none for one replicate, whose trace says it all. */
+/** Steps in a bucket of the curves. There are none for one replicate or one history, whose trace says it all. */
 export function curveSteps(experiment: Experiment, variants: number): number | undefined {
-  if (experiment.replicates === 1) return undefined;
+  if (experiment.replicates === 1 || experiment.data !== undefined) return undefined;
   const affordable = MOST_VALUES / (variants * chartColumns(experiment).length);
   if (affordable < FEWEST_POINTS && variants > 1000) return undefined;
   return Math.ceil(experiment.steps / Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, affordable)));

@@ -29,6 +29,7 @@ export function formatShare(share: number | null | undefined): string {
 export function formatSteps(steps: number | null | undefined, stepMs?: number): string {
   if (steps === null || steps === undefined) return NONE;
   if (stepMs === undefined) return `${formatNumber(steps)} ${steps === 1 ? 'step' : 'steps'}`;
+  if (steps === 0) return 'no time';
   return (steps < 0 ? '−' : '') + describeDuration(Math.abs(steps) * stepMs);
 }
 
@@ -46,10 +47,15 @@ export function formatEstimate(
   if (unit === 'steps' && stepMs !== undefined)
     return formatSteps(mean, stepMs) + (exact ? '' : ` ± ${formatSteps(half, stepMs)}`);
   if (exact) return formatNumber(mean);
-  const decimals = Math.max(0, -Math.floor(Math.log10(half / 2)));
+  const decimals = -Math.floor(Math.log10(half / 2));
   if (decimals > 7) return `${formatNumber(mean)} ± ${formatNumber(half, 2)}`;
-  const fixed = (value: number): string => grouped(Math.abs(value).toFixed(decimals));
-  return `${mean <= -(10 ** -decimals) / 2 ? '−' : ''}${fixed(mean)} ± ${fixed(half)}`;
+  const fixed = (value: number): string => {
+    const place = 10 ** Math.max(0, -decimals - 1);
+    return grouped(
+      decimals < 0 ? String(Math.round(Math.abs(value) / place) * place) : Math.abs(value).toFixed(decimals),
+    );
+  };
+  return `${mean < 0 && /[1-9]/.test(fixed(mean)) ? '−' : ''}${fixed(mean)} ± ${fixed(half)}`;
 }
 
 export function countOf(count: number, thing: string): string {

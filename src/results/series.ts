@@ -29,7 +29,7 @@ export interface Trace extends Axis {
 /** All that there is to show of a run. Lists are by variant. */
 export interface RunView {
   result: RunResult;
-  /** Absent where there is one replicate, whose trace says it all. */
+  /** Absent where there is one replicate or one history, whose trace says it all. */
   curves: (Curves | undefined)[];
   /** The whole of the first replicate. In a large sweep only the first variants have one; ask for the others. */
   traces: (Trace | undefined)[];

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { RunResult } from '../../results/result';
 import { report } from '../report';
 import { runWithProgress, unlessInvalid } from '../run-input';
+import { keepRunsIn } from '../saved-runs';
 import {
   EXIT,
   exitWith,
@@ -18,6 +19,7 @@ interface Options {
   workers?: number;
   variant?: string;
   plot?: string;
+  out?: string;
 }
 
 export function addRun(program: Command): void {
@@ -27,25 +29,28 @@ export function addRun(program: Command): void {
     .argument('<path...>', 'scenario files, or folders of them')
     .option('--json', 'print the result as JSON; for a folder or several files, a list of them')
     .option('--workers <n>', 'threads to use (default: one for each core)', positiveInteger)
+    .option('--out <dir>', 'also write the saved run, its tables and an HTML report into this folder')
     .option('--variant <name>', 'run this variant alone')
     .option('--plot <[x,]y>', 'plot result y against the swept parameter, or against x')
     .action(run);
 }
 
-async function run(paths: string[], { json, workers, variant, plot }: Options): Promise<void> {
+async function run(paths: string[], { json, workers, variant, plot, out }: Options): Promise<void> {
   const files = scenarioFiles(paths);
   const several = files.length > 1 || files[0] !== paths[0];
+  const keep = out === undefined ? undefined : await keepRunsIn(out, files, several);
   await withLab({ workers }, async (lab, signal) => {
     const results: (RunResult & { file: string })[] = [];
     let passed = 0;
     for (const file of files) {
       const done = await unlessInvalid(file, () =>
-        runWithProgress(lab, readScenario(file), { signal, variant, charts: false }),
+        runWithProgress(lab, readScenario(file), { signal, variant, charts: keep !== undefined }),
       );
       if (done === undefined) continue;
       if (!json) console.log(report(done.result, plot?.split(',')) + (several ? '\n' : ''));
       else if (several) results.push({ file, ...done.result });
       else printJson(done.result);
+      await keep?.(done, signal);
       printDiagnostics(file, done.diagnostics);
       if (done.diagnostics.some(({ severity }) => severity === 'error')) exitWith(EXIT.failed);
       else passed += 1;

@@ -20,10 +20,10 @@ function metricsOf({ metrics, counted }: Accounts): EnvironmentMetric[] {
   return [{ name: 'reward', late: true }, ...metrics, ...counts];
 }
 
-/** The metrics that have a series for each arm: those watched by arm, and the exposures of those. */
+/** The metrics that have a series for each arm: the counts, as in a shop's own data, and those watched by arm. */
 function splitMetrics(accounts: Accounts): EnvironmentMetric[] {
-  const { byArm, counted } = accounts;
-  const wanted = byArm.length > 0 && counted ? [...byArm, 'impressions', 'settled'] : byArm;
+  const { byArm } = accounts;
+  const wanted = byArm.length > 0 ? [...byArm, ...COUNTS] : ['impressions', 'purchases'];
   return metricsOf(accounts).filter(({ name }) => wanted.includes(name));
 }
 
@@ -109,8 +109,8 @@ export class Ledger {
     const { late, perImpression } = this.whole[metric];
     const total = this.totals[line + metric];
     const exposure = this.totals[line + this.width - COUNTS.length + Number(late)];
-    // An arm with no traffic has no value, where the whole shop has a total of 0.
-    if (exposure === 0) return perImpression || line > 0 ? NaN : 0;
+    // An arm with no traffic has counts of 0, and no other value.
+    if (exposure === 0) return perImpression || (line > 0 && metric < this.width - COUNTS.length) ? NaN : 0;
     return perImpression ? total / exposure : total;
   }
 }

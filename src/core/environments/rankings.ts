@@ -34,6 +34,11 @@ export function deltaRankMeasure(
   };
 }
 
+/** Whether the measure can tell one of the arm's shuffles from another. */
+function variesBy({ k, measure }: DeltaRankParams, { shuffled }: Ranking): boolean {
+  return shuffled > (measure === 'set' ? k : 1);
+}
+
 /** What each arm would show now, and what was shown last. */
 export class Rankings {
   readonly state: { orders: Int32Array[]; shown: Int32Array; shownArm: number };
@@ -53,7 +58,7 @@ export class Rankings {
   meter(params: DeltaRankParams): (arm: number) => number {
     const { state, arms } = this;
     const between = deltaRankMeasure(params, this.base.length);
-    const varies = arms.map(({ shuffled }) => shuffled > (params.measure === 'set' ? params.k : 1));
+    const varies = arms.map((arm) => variesBy(params, arm));
     this.shuffling ||= varies.includes(true);
     varies.push(false);
     // By the arm shown last, then the arm to come.
@@ -65,6 +70,16 @@ export class Rankings {
       if (from[arm] < 0) from[arm] = between(arms[last]?.order ?? this.base, arms[arm].order);
       return from[arm];
     };
+  }
+
+  /** For each arm whose Delta-Rank is left to chance, the most that serving each arm after it could cause. */
+  worstExits(params: DeltaRankParams): (number[] | undefined)[] {
+    const between = deltaRankMeasure(params, this.base.length);
+    const unlike = (arm: Ranking, mark: number): Int32Array =>
+      variesBy(params, arm) ? arm.order.slice().fill(mark, 0, arm.shuffled) : arm.order;
+    return this.arms.map((arm) =>
+      variesBy(params, arm) ? this.arms.map((next) => between(unlike(arm, -1), unlike(next, -2))) : undefined,
+    );
   }
 
   prepare(): void {

@@ -24,14 +24,24 @@ export const rankStability = defineGuardrail({
     if (rankings === undefined) return undefined;
     const costOf = rankings.meter(params);
     const recent = new Window(params.window);
+    const exits = rankings.worstExits(params);
+    // A shuffling arm costs something at the next step whatever is served then, so that much must be left over.
+    const canLeave = (arm: number, room: number, allowed: Uint8Array): boolean => {
+      const costs = exits[arm];
+      if (costs === undefined) return true;
+      for (let next = 0; next < costs.length; next++) if (allowed[next] === 1 && costs[next] <= room) return true;
+      return false;
+    };
     return {
       state: recent.state,
       forbid(allowed) {
         const room = params.max * params.window - (recent.state.sum - recent.oldest) + ROUNDING;
-        if (room >= 1) return false;
+        if (room >= 2 || params.max === 1) return false;
         let bound = false;
         for (let arm = 0; arm < allowed.length; arm++) {
-          if (allowed[arm] === 0 || costOf(arm) <= room) continue;
+          if (allowed[arm] === 0) continue;
+          const left = room - costOf(arm);
+          if (left >= 0 && canLeave(arm, params.window === 1 ? room : left, allowed)) continue;
           allowed[arm] = 0;
           bound = true;
         }
