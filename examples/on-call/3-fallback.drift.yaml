@@ -1,4 +1,4 @@
-# Step 3 of docs/on-call.md: is a fallback worth it?
+# Step 3 of 3: is a fallback worth it?
 # A month of a shop with 2 million searches a day. For three days, its best template loses a fifth of its purchases.
 name: 'On call: what a fallback is worth'
 stepEvery: 30m

@@ -14,9 +14,10 @@ const HOUR_MS = DAY_MS / 24;
 const WEEK_MS = 7 * DAY_MS;
 /** 1970 began on a Thursday. */
 const FIRST_MONDAY_MS = 4 * DAY_MS;
-const PERIODS_MS = [DAY_MS, WEEK_MS, DAY_MS / 2, WEEK_MS / 2];
 /** Finer counts are gathered into steps this long, so that a month stays quick to simulate. */
 const SHORTEST_STEP_MS = HOUR_MS / 4;
+/** A cycle, and the harmonic that shapes it, are tried only when it is seen about twice. */
+const REPEATS_NEEDED = 1.95;
 const LAG_BUCKETS = 20_000;
 
 export interface FitOptions extends ColumnChoices {
@@ -55,9 +56,14 @@ export async function fitScenario(file: string, access: Access, options: FitOpti
     // In a log, a bucket with no row had no traffic.
     const impressions = isLog ? counts.impressions.map((count) => count || 0) : counts.impressions;
     if (impressions.length > 4 && stepMs > rowMs) impressions[0] = impressions[impressions.length - 1] = NaN;
-    const periods = PERIODS_MS.map((ms) => ms / stepMs).filter(Number.isInteger);
+    const periods = [DAY_MS, WEEK_MS]
+      .map((ms) => ms / stepMs)
+      .filter((period) => REPEATS_NEEDED * period <= impressions.length)
+      .flatMap((period) => [period, period / 2])
+      .filter((period) => Number.isInteger(period) && period >= 3);
     const series = { counts: counts.purchases.subarray(0, LAG_BUCKETS), chances: impressions.subarray(0, LAG_BUCKETS) };
-    const lagSteps = isLog ? 0 : estimateLag([series]).mean;
+    const times = series.counts.map((_, step) => first + step * stepMs);
+    const lagSteps = isLog ? 0 : estimateLag([series], times).mean;
     fitted.timed = { ...fitTraffic(impressions, stepOf(first), periods), stepMs, lagSteps };
   }
   return scenarioText(fitted);

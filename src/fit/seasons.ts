@@ -12,11 +12,10 @@ export interface FittedTraffic {
 
 /**
  * Fits mean × Π(1 + amplitude × cos) to counts, one cycle at a time with the others held. NaN is a gap.
- * `firstStep` is the step of the first count. A period that is seen less than twice is not tried.
+ * `firstStep` is the step of the first count.
  */
 export function fitTraffic(counts: Float64Array, firstStep: number, periods: readonly number[]): FittedTraffic {
-  const tried = periods.filter((period) => period >= 3 && 1.95 * period <= counts.length);
-  const { mean, cycles } = fitCycles(counts, firstStep, tried);
+  const { mean, cycles } = fitCycles(counts, firstStep, periods);
   const kept = cycles.filter(({ amplitude, error }) => amplitude >= Math.max(SMALLEST, CONVINCING * error));
   if (kept.length < cycles.length)
     return fitTraffic(

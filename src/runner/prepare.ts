@@ -14,7 +14,9 @@ export async function withSurvey(job: Job, { executor, signal }: Session): Promi
   const { experiment } = job;
   if (experiment.data === undefined) return job;
   const needed = experiment.drift.length > 0 || Object.keys(experiment.data.rates).length > 0;
-  const survey = needed ? await executor.run({ kind: 'survey', job }, { signal }) : { lags: {}, countColumns: [] };
+  const survey = needed
+    ? await executor.run({ kind: 'survey', job }, { signal })
+    : { lags: {}, countColumns: [], meanCounts: [] };
   return { ...job, experiment: { ...experiment, survey } };
 }
 

@@ -1,4 +1,4 @@
-import { divergenceOf, informationBound, previewDrift } from '../core/drift/preview';
+import { delayBounds } from '../core/drift/bounds';
 import { withoutChange, type Experiment } from '../core/engine/experiment';
 import { compare, rungName, RUNGS } from '../results/comparison';
 import { curvesOf, curveSteps } from '../results/curves';
@@ -101,25 +101,9 @@ export class VariantRun {
     return Math.max(this.variant.budget, ...Object.values(this.variant.budgets));
   }
 
-  /** Per step, of each distinct onset in turn. */
-  private divergences(): (number | undefined)[] {
-    const { experiment } = this.variant;
-    if (experiment.data !== undefined) return [];
-    const byOnset = new Map(
-      previewDrift(experiment)
-        .sort((a, b) => a.at - b.at)
-        .map((preview) => [preview.at, preview]),
-    );
-    const all = [...byOnset.values()].map((preview) => divergenceOf(experiment, preview));
-    return experiment.drift.some(({ every }) => every !== undefined) ? all.slice(0, 1) : all;
-  }
-
   private withBounds(changes: Change[]): Change[] {
-    const divergences = this.divergences();
-    return changes.map((change, index) => ({
-      ...change,
-      bound: informationBound(divergences[index], this.variant.budget),
-    }));
+    const bounds = delayBounds(this.prepared!.job.experiment);
+    return changes.map((change, index) => ({ ...change, bound: bounds[index]?.(this.variant.budget) }));
   }
 
   private async replicates(job: Job, recorded: Recorded, onBatch?: (set: ReplicateSet) => void): Promise<ReplicateSet> {
@@ -161,8 +145,8 @@ export class VariantRun {
       onAlarm: undefined,
       detectors: Object.fromEntries(copies.flat()),
     });
-    const [divergence] = this.divergences();
-    return compare(Object.keys(experiment.detectors), budget, outcomes, (steps) => informationBound(divergence, steps));
+    const [bound] = delayBounds(experiment);
+    return compare(Object.keys(experiment.detectors), budget, outcomes, (steps) => bound?.(steps));
   }
 
   private async countMoney(): Promise<Money> {

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../duration';
 import { Lag, type LagLaw } from './lag';
 
 const SHAPES = [
@@ -6,24 +7,54 @@ const SHAPES = [
 ];
 /** How much the fit, in units of its own dispersion, must improve to justify a lag or a shape (χ² at about 0.1%). */
 const CONVINCING = 11;
+const NO_LAG: LagLaw = { mean: 0, ...SHAPES[0] };
 const BLOCKS = 16;
+const HOURS = 24;
+const FEWEST_DAYS = 5;
 
 export interface CountSeries {
   counts: Float64Array;
   chances: Float64Array;
 }
 
+/** Where the rate is fitted anew: in each block of rows, so that real changes do little harm, and each hour within it. */
+interface Cells {
+  blockRows: number;
+  hours?: Uint8Array;
+}
+
 /**
- * The delay under which counts are most nearly proportional to their lagged chances.
- * The rate is fitted anew in each block of rows, so that real changes in it do little harm.
+ * The delay under which counts are most nearly proportional to their lagged chances. `times` are epoch milliseconds.
+ *
+ * A daily cycle in the rate looks like another lag of the daily cycle in chances. Surges and other irregular traffic
+ * tell the two apart, so an estimate that allows for such a cycle is taken where it is convincingly better.
  */
-export function estimateLag(series: readonly CountSeries[], stated?: number): LagLaw {
-  const none = { mean: 0, ...SHAPES[0] };
+export function estimateLag(series: readonly CountSeries[], times: Float64Array, stated?: number): LagLaw {
   const rows = series[0].counts.length;
   const longest = stated ?? rows / 24;
   const skip = Math.ceil(4 * longest) + 1;
-  if (longest === 0 || rows - skip < 50) return { ...none, mean: stated ?? 0 };
-  const cost = (law: LagLaw): number => series.reduce((sum, one) => sum + misfit(one, law, skip), 0);
+  if (longest === 0 || rows - skip < 50) return { ...NO_LAG, mean: stated ?? 0 };
+  const search = (cells: Cells): Search => {
+    const cost = (law: LagLaw): number => series.reduce((sum, one) => sum + misfit(one, law, skip, cells), 0);
+    return bestLaw(cost, series.length * (rows - skip), longest, stated);
+  };
+  const blockRows = Math.max(100, Math.ceil(rows / BLOCKS), skip);
+  const plain = search({ blockRows }).law;
+  const rowsPerDay = (DAY_MS * (rows - 1)) / (times[rows - 1] - times[0]);
+  if (!(rowsPerDay >= 4 && rows - skip >= FEWEST_DAYS * rowsPerDay)) return plain;
+  const daily = search({
+    blockRows: Math.max(blockRows, Math.ceil(2 * FEWEST_DAYS * rowsPerDay)),
+    hours: Uint8Array.from(times, (ms) => new Date(ms).getUTCHours()),
+  });
+  return daily.beats(plain) ? daily.law : plain;
+}
+
+interface Search {
+  law: LagLaw;
+  beats(other: LagLaw): boolean;
+}
+
+function bestLaw(cost: (law: LagLaw) => number, points: number, longest: number, stated?: number): Search {
   const fitted = (shape: (typeof SHAPES)[number], near?: number): { law: LagLaw; cost: number } => {
     const costAt = (mean: number): number => cost({ mean, ...shape });
     const mean =
@@ -35,27 +66,32 @@ export function estimateLag(series: readonly CountSeries[], stated?: number): La
   const best = SHAPES.slice(1)
     .map((shape) => fitted(shape, exponential.law.mean))
     .reduce((a, b) => (b.cost < a.cost ? b : a));
-  const margin = (CONVINCING * Math.min(best.cost, exponential.cost)) / (series.length * (rows - skip));
+  const margin = (CONVINCING * Math.min(best.cost, exponential.cost)) / points;
   const chosen = best.cost < exponential.cost - margin ? best : exponential;
-  return stated !== undefined || chosen.cost < cost(none) - margin ? chosen.law : none;
+  const beats = (other: LagLaw): boolean => chosen.cost < cost(other) - margin;
+  return { law: stated !== undefined || beats(NO_LAG) ? chosen.law : NO_LAG, beats };
 }
 
 /** Squared distance between the square roots of counts and their fit, which evens out Poisson noise. */
-function misfit({ counts, chances }: CountSeries, law: LagLaw, skip: number): number {
+function misfit({ counts, chances }: CountSeries, law: LagLaw, skip: number, { blockRows, hours }: Cells): number {
   const lag = new Lag(law);
-  const blockRows = Math.max(100, Math.ceil(counts.length / BLOCKS), skip);
-  let [total, countSum, exposureSum, cross, last] = [0, 0, 0, 0, 0];
-  for (let row = 0; row < counts.length; row++) {
-    if (chances[row] >= 0) last = chances[row];
-    const exposure = lag.next(last);
-    if (row >= skip && counts[row] >= 0 && chances[row] >= 0) {
-      countSum += counts[row];
-      exposureSum += exposure;
-      cross += Math.sqrt(counts[row] * exposure);
+  const [exposures, crosses] = [new Float64Array(HOURS), new Float64Array(HOURS)];
+  let total = 0;
+  let last = 0;
+  for (let start = 0; start < counts.length; start += blockRows) {
+    for (let row = start, end = Math.min(counts.length, start + blockRows); row < end; row++) {
+      if (chances[row] >= 0) last = chances[row];
+      const exposure = lag.next(last);
+      if (row < skip || !(counts[row] >= 0 && chances[row] >= 0)) continue;
+      const hour = hours === undefined ? 0 : hours[row];
+      total += counts[row];
+      exposures[hour] += exposure;
+      crosses[hour] += Math.sqrt(counts[row] * exposure);
     }
-    if ((row + 1) % blockRows !== 0 && row < counts.length - 1) continue;
-    if (exposureSum > 0) total += countSum - (cross * cross) / exposureSum;
-    countSum = exposureSum = cross = 0;
+    for (let hour = 0; hour < HOURS; hour++) {
+      if (exposures[hour] > 0) total -= crosses[hour] ** 2 / exposures[hour];
+      exposures[hour] = crosses[hour] = 0;
+    }
   }
   return total;
 }

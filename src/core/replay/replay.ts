@@ -14,6 +14,8 @@ export interface Survey {
   lags: Record<string, LagLaw>;
   /** Columns that hold counts, which must stay counts when a change is injected. */
   countColumns: number[];
+  /** The mean successes per step of each of the layout's `rates`. */
+  meanCounts: number[];
 }
 
 interface Rate extends RateSeries {

@@ -6,6 +6,8 @@ import type { ReplayParams } from './replay-params';
 
 const ROWS_SURVEYED = 20_000;
 const VALUES_SURVEYED = 2_000_000;
+/** The time comes before the first column. */
+const TIME = -1;
 
 /** Looks at the start of the data for its lags, and for which columns are counts. */
 export function surveyData(table: Table, layout: ReplayLayout, { rates, exclude }: ReplayParams): Survey {
@@ -17,16 +19,21 @@ export function surveyData(table: Table, layout: ReplayLayout, { rates, exclude 
     for (let row = 0; row < rows; row++) values[row] = head[row * width + 1 + column];
     return values;
   };
+  const countsOf = (column: number): Float64Array =>
+    exclude.reduce((counts, { from, to }) => counts.fill(NaN, from, to + 1), valuesOf(column));
   const lags = Object.entries(rates).map(([name, { lag }]) => {
     const series = layout.rates.filter(({ rate }) => rate === name);
-    const counted = series.map(({ count, of }) => ({ counts: valuesOf(count), chances: valuesOf(of) }));
-    for (const { counts } of counted) for (const { from, to } of exclude) counts.fill(NaN, from, to + 1);
-    return [name, estimateLag(counted, lag)] as const;
+    const counted = series.map(({ count, of }) => ({ counts: countsOf(count), chances: valuesOf(of) }));
+    return [name, estimateLag(counted, valuesOf(TIME), lag)] as const;
   });
   const countColumns = [...table.columns.keys()].filter(
     (column) =>
       layout.rates.some(({ count, of }) => column === count || column === of) ||
       valuesOf(column).every((value) => Number.isNaN(value) || (value >= 0 && Number.isInteger(value))),
   );
-  return { lags: Object.fromEntries(lags), countColumns };
+  const meanCounts = layout.rates.map(({ count }) => {
+    const known = countsOf(count).filter((value) => value >= 0);
+    return known.reduce((sum, value) => sum + value, 0) / Math.max(1, known.length);
+  });
+  return { lags: Object.fromEntries(lags), countColumns, meanCounts };
 }
