@@ -4,9 +4,8 @@ import { rowColumns } from '../core/engine/experiment';
 import { Simulation } from '../core/engine/simulation';
 import { isoTime } from '../core/time';
 import type { Lab } from '../runner/lab';
-import { OpenedScenario } from '../runner/opened';
 import type { Run, ScenarioInput } from '../runner/run';
-import { openTable } from '../sources/spool';
+import { suppliesFor } from '../runner/supplies';
 import { rowsInBlock, sheetText, type Cell, type Sheet, type SheetFormat } from './sheet';
 
 /** The export cannot be made as it was asked for. */
@@ -26,7 +25,7 @@ export interface StepsRequest {
 /** Steps are not kept, but follow from the seed: the replicate is run again as its rows are asked for. */
 export async function* stepsText(lab: Lab, request: StepsRequest): AsyncGenerator<string> {
   const { input, label, replicate, of, format, signal } = request;
-  const opened = await OpenedScenario.open(input, { signal });
+  const opened = await lab.openScenario(input, signal);
   try {
     const variant = opened.plan.variants.find((one) => one.label === label) ?? opened.variants(label)[0];
     const { replicates } = variant.experiment;
@@ -37,11 +36,13 @@ export async function* stepsText(lab: Lab, request: StepsRequest): AsyncGenerato
       throw new ExportRefused('The data has changed since this run, so its steps cannot be had. Run it again.');
     }
     const { job } = await lab.prepare(opened.jobOf(variant), variant.budgets, { signal });
-    const table = job.spool && openTable(job.spool);
+    const supplies = await suppliesFor(job);
     try {
-      yield* sheetText(stepsSheet(new Simulation(job.experiment, { table }, replicate)), format);
+      yield* sheetText(stepsSheet(new Simulation(job.experiment, supplies, replicate)), format);
+    } catch (thrown) {
+      throw supplies.blame(thrown);
     } finally {
-      table?.close();
+      supplies.close();
     }
   } finally {
     opened.dispose();
