@@ -8,6 +8,7 @@ import { addRuns } from './commands/runs';
 import { addRun } from './commands/run';
 import { addScan } from './commands/scan';
 import { addWatch } from './commands/watch';
+import { addWorker } from './commands/worker';
 import { EXIT, exitWith, UsageError } from './shell';
 
 const program = new Command('driftlab')
@@ -15,7 +16,8 @@ const program = new Command('driftlab')
   .version(version)
   .exitOverride();
 
-for (const add of [addRun, addCheck, addScan, addCalibrate, addFit, addWatch, addExport, addRuns]) add(program);
+for (const add of [addRun, addCheck, addScan, addCalibrate, addFit, addWatch, addExport, addRuns, addWorker])
+  add(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -13,6 +13,7 @@ import {
   scenarioFiles,
   withLab,
 } from '../shell';
+import { queueExecutor } from './worker';
 
 interface Options {
   json?: boolean;
@@ -20,6 +21,7 @@ interface Options {
   variant?: string;
   plot?: string;
   out?: string;
+  queue?: string;
 }
 
 export function addRun(program: Command): void {
@@ -32,14 +34,16 @@ export function addRun(program: Command): void {
     .option('--out <dir>', 'also write the saved run, its tables and an HTML report into this folder')
     .option('--variant <name>', 'run this variant alone')
     .option('--plot <[x,]y>', 'plot result y against the swept parameter, or against x')
+    .option('--queue <url>', 'hand the work to each "driftlab worker" on this Redis server, as redis://host:6379')
     .action(run);
 }
 
-async function run(paths: string[], { json, workers, variant, plot, out }: Options): Promise<void> {
+async function run(paths: string[], { json, workers, variant, plot, out, queue }: Options): Promise<void> {
   const files = scenarioFiles(paths);
   const several = files.length > 1 || files[0] !== paths[0];
   const keep = out === undefined ? undefined : await keepRunsIn(out, files, several);
-  await withLab({ workers }, async (lab, signal) => {
+  const executor = queue === undefined ? undefined : await queueExecutor(queue, workers);
+  await withLab({ workers, executor }, async (lab, signal) => {
     const results: (RunResult & { file: string })[] = [];
     let passed = 0;
     for (const file of files) {
