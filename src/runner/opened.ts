@@ -9,7 +9,7 @@ import type { Plan, PlannedVariant } from '../scenario/plan';
 import { modulesOf, type PlanOptions } from '../scenario/plan-variant';
 import type { Executor } from './executor';
 import { InvalidScenario, type ScenarioInput } from './run';
-import { factsOf, Spools } from './spools';
+import { factsOf, Spools, type SpoolStore } from './spools';
 import type { Job } from './tasks';
 
 /** A scenario that has been checked against its data, which it holds until it is disposed of. */
@@ -18,16 +18,16 @@ export class OpenedScenario {
     readonly input: ScenarioInput,
     readonly plan: Plan,
     readonly warnings: Diagnostic[],
-    private readonly spools: Spools,
+    private readonly spools: SpoolStore,
     /** Of each module, by its `path`. */
     private readonly digests: Map<string, string>,
   ) {}
 
   static async open(
     input: ScenarioInput,
-    options: PlanOptions & { signal?: AbortSignal; executor?: Executor } = {},
+    options: PlanOptions & { signal?: AbortSignal; executor?: Executor; spools?: SpoolStore } = {},
   ): Promise<OpenedScenario> {
-    const spools = new Spools(input.access);
+    const { spools = new Spools(input.access) } = options;
     const digests = new Map<string, string>();
     const inspector: Inspector = {
       async data(spec) {

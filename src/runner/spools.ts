@@ -15,6 +15,9 @@ function readingKey(spec: Spec): string {
   return JSON.stringify([reading, summed]);
 }
 
+/** Where a scenario's data comes from. */
+export type SpoolStore = Pick<Spools, 'load' | 'of' | 'dispose'>;
+
 /** The data of one scenario, each distinct source read once into a temporary folder. */
 export class Spools {
   private folder?: string;

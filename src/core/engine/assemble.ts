@@ -32,6 +32,7 @@ export interface Parts {
   source: Source;
   monitor: Monitor;
   responder?: Responder;
+  environment?: Environment;
 }
 
 export function assemble(experiment: Experiment, supplies: Supplies, wiring: Wiring): Parts {
@@ -56,7 +57,7 @@ export function assemble(experiment: Experiment, supplies: Supplies, wiring: Wir
   const source = environment
     ? new Bandit(params!, layout as BanditLayout, environment, responder!, masks, row, streams, report)
     : (supplies.source?.(row, streams) ?? metricsSource(experiment, supplies, wiring));
-  return { source, monitor, responder };
+  return { source, monitor, responder, environment };
 }
 
 function metricsSource(

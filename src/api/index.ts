@@ -1,0 +1,10 @@
+export * from '../core/authoring';
+export type { AlarmEvent, BeliefEvent, BreachEvent, DriftEvent, ModeEvent, NoArmEvent } from '../core/events';
+export type { DetectorResult, Estimate, GuardrailResult, RunResult, VariantResult } from '../results/result';
+export type { Progress } from '../results/series';
+export type { Diagnostic } from '../scenario/diagnostic';
+export { createBandit, createPolicy } from './bandit';
+export { ScenarioError, StateError } from './errors';
+export { createDetector, createMonitor } from './monitor';
+export { check, run } from './run';
+export type * from './types';
