@@ -5,6 +5,7 @@ import {
   describeEvent,
   formatEstimate,
   formatNumber,
+  formatResult,
   formatShare,
   formatSteps,
   formatTime,
@@ -186,7 +187,7 @@ function several(variants: readonly VariantResult[], axes?: string[]): string[][
   const values = variants.map((variant, index) => [
     variant.label,
     ...infos.map(
-      ({ path, unit }) => formatEstimate(resultAt(variant, path), unit, variant.stepMs) + chanceMark(variant, path),
+      (info) => formatResult(resultAt(variant, info.path), info, variant.stepMs) + chanceMark(variant, info.path),
     ),
     standings?.[index] === 'dominated' ? '' : (standings?.[index] ?? ''),
   ]);

@@ -15,7 +15,8 @@ export const SCENARIO_SELECTOR: vscode.DocumentSelector = [
 
 export function isScenario(document: vscode.TextDocument): boolean {
   if (/\.drift\.ya?ml$/i.test(document.uri.path)) return document.isUntitled || document.uri.scheme === 'file';
-  // Untitled text has no name to go by, and `data` or `environment` alone is common in other YAML.
+  if (document.isUntitled && document.languageId === 'driftlab') return true;
+  // Other untitled text has no name to go by, and `data` or `environment` alone is common in other YAML.
   if (!document.isUntitled || !['yaml', 'plaintext'].includes(document.languageId)) return false;
   const text = document.getText();
   return /^(environment|stream|data):/m.test(text) && /^(policy|detectors|guardrails|drift|steps):/m.test(text);

@@ -1,4 +1,4 @@
-import { countOf, formatEstimate, formatNumber } from '../results/format';
+import { countOf, formatNumber, formatResult } from '../results/format';
 import { verdict } from '../results/headline';
 import { keyResults, resultAt, resultInfo } from '../results/paths';
 import type { VariantResult } from '../results/result';
@@ -80,12 +80,13 @@ function ofDetector(result: VariantResult, name: string): string | undefined {
 /** Labels leave out the name of the part where the one before has given it. */
 function describe(results: readonly VariantResult[], paths: string[], said = ''): string {
   const phrases = paths.flatMap((path) => {
-    const { label, unit } = resultInfo(path);
+    const info = resultInfo(path);
+    const { label } = info;
     const estimates = results.flatMap((result) => resultAt(result, path) ?? []).filter(({ n }) => n > 0);
     if (estimates.length === 0) return [];
     const means = estimates.map(({ mean }) => mean!);
     const ends = [Math.min(...means), Math.max(...means)].map((mean) =>
-      formatEstimate({ mean, low: mean, high: mean, n: 1 }, unit, results[0].stepMs),
+      formatResult({ mean, low: mean, high: mean, n: 1 }, info, results[0].stepMs),
     );
     const short = label.startsWith(said) ? label.slice(said.length) : label;
     said = label.slice(0, label.lastIndexOf(': ') + 1) && label.slice(0, label.lastIndexOf(': ') + 2);

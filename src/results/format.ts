@@ -33,6 +33,14 @@ export function formatSteps(steps: number | null | undefined, stepMs?: number): 
   return (steps < 0 ? '−' : '') + describeDuration(Math.abs(steps) * stepMs);
 }
 
+/** What a recovery of no steps reads as. */
+export const AT_ONCE = 'at once';
+
+/** A result in its own unit. A difference between two takes `formatEstimate`. */
+export function formatResult(estimate: Estimate | undefined, { path, unit }: ResultInfo, stepMs?: number): string {
+  return path === 'recovery' && estimate?.mean === 0 ? AT_ONCE : formatEstimate(estimate, unit, stepMs);
+}
+
 /** "1.32 ± 0.02": both to the margin's first figure, or second if that is 1. A share's lopsided interval is left out. */
 export function formatEstimate(
   estimate: Estimate | undefined,

@@ -1,5 +1,14 @@
 import { DEFAULT_BUDGET } from '../core/budget';
-import { countOf, formatPair, formatEstimate, formatNumber, formatShare, formatSteps, formatTime } from './format';
+import {
+  AT_ONCE,
+  countOf,
+  formatPair,
+  formatEstimate,
+  formatNumber,
+  formatShare,
+  formatSteps,
+  formatTime,
+} from './format';
 import type { VariantResult } from './result';
 import { leadingDetector, sumOf, type Tone } from './verdict';
 
@@ -143,9 +152,10 @@ function costFigures({ source, summary, stepMs, money }: VariantResult): Figure[
   }
   if (unrecovered.n > 0) {
     const mostlyNever = unrecovered.mean! > 0.5;
+    const taken = recovery.mean === 0 ? AT_ONCE : formatSteps(recovery.mean, stepMs);
     figures.push({
       label: 'Recovery',
-      value: mostlyNever ? (unrecovered.mean === 1 ? 'never' : 'mostly never') : formatSteps(recovery.mean, stepMs),
+      value: mostlyNever ? (unrecovered.mean === 1 ? 'never' : 'mostly never') : taken,
       detail: unrecovered.mean === 1 ? 'to 90% of the best' : `${formatShare(1 - unrecovered.mean!)} of runs recover`,
       tone: mostlyNever ? 'bad' : 'neutral',
       path: ['drift'],

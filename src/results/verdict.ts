@@ -1,4 +1,4 @@
-import { countOf, formatNumber, formatShare, formatSteps, formatTime } from './format';
+import { AT_ONCE, countOf, formatNumber, formatShare, formatSteps, formatTime } from './format';
 import type { DetectorResult, Estimate, VariantResult } from './result';
 
 export type Tone = 'good' | 'bad' | 'neutral';
@@ -67,7 +67,8 @@ function withoutScoredChange(variant: VariantResult): string {
   const earned = `The policy earned ${formatNumber(summary.reward.mean)} a step`;
   if (changes.length === 0) return `${earned}.`;
   if (summary.unrecovered.mean! > 0.5) return `${earned}, and mostly did not recover from the drift.`;
-  return `${earned}, and recovered from the drift by itself in ${formatSteps(summary.recovery.mean, stepMs)}.`;
+  const when = summary.recovery.mean === 0 ? AT_ONCE : `in ${formatSteps(summary.recovery.mean, stepMs)}`;
+  return `${earned}, and recovered from the drift by itself ${when}.`;
 }
 
 /** Which bandit does best, where the variants face the same world and so can be ranked. */

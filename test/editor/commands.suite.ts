@@ -3,7 +3,7 @@ import { appendFile, readdir } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { inputOf } from '../../src/extension/documents';
 import type { RunResult } from '../../src/results/result';
-import { JUMP, loadRows, ON_DATA, QUIET_CSV, STEP_CSV } from '../support/editor-samples';
+import { impressionLog, JUMP, loadRows, ON_DATA, QUIET_CSV, STEP_CSV } from '../support/editor-samples';
 import { eventually } from '../support/eventually';
 import { closeAll, open, replace, services, write } from './workspace';
 
@@ -49,6 +49,24 @@ describe('commands', () => {
     const result = await executeCommand<RunResult>('driftlab.scan', await write('step.csv', STEP_CSV));
     const changes = result.variants[0].events.map((event) => event.kind === 'alarm' && event.changeStep);
     assert.deepEqual(changes, [600]);
+  });
+
+  it('Create Scenario from Data writes the rates of a log beside it, and the scenario runs', async () => {
+    const uri = await executeCommand<vscode.Uri>('driftlab.fit', await write('log.csv', impressionLog('purchased')));
+    assert.match(uri.path, /\/log\.drift\.yaml$/);
+    const document = vscode.window.activeTextEditor!.document;
+    assert.match(
+      document.getText(),
+      /^ {4}A: \{ cvr: 0\.1\d* \} # 200 in 2000\n {4}B: \{ cvr: 0\.(5|49\d) \} # 1000 in 2000$/m,
+    );
+    await replace(document, 'replicates: 100', 'replicates: 2');
+    assert.deepEqual(Object.keys((await executeCommand<RunResult>('driftlab.run')).variants[0].armShare), ['A', 'B']);
+  });
+
+  it('Scenarios are of a language of their own, which the YAML extension of Red Hat leaves alone', async () => {
+    for (const name of ['own.drift.yaml', 'own.drift.yml'])
+      assert.equal((await open(name, JUMP)).languageId, 'driftlab');
+    assert.equal((await open('other.yaml', JUMP)).languageId, 'yaml');
   });
 
   it('Calibrate writes a threshold and keeps the comments', async () => {

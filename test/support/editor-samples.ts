@@ -38,3 +38,9 @@ export const QUIET_CSV = `time,load\n${loadRows(0, 600, 10)}`;
 
 /** The load doubles at row 600. */
 export const STEP_CSV = QUIET_CSV + loadRows(600, 900, 20);
+
+/** 2,000 impressions of each of two templates, with a column for the outcome: 1 in 10 for A, and 1 in 2 for B. */
+export function impressionLog(outcome: string): string {
+  const rows = Array.from({ length: 2000 }, (_, i) => `A,${+(i % 10 === 0)},${+(i % 3 === 0)}\nB,${i % 2},0\n`);
+  return `template,${outcome},mobile\n${rows.join('')}`;
+}

@@ -14,7 +14,7 @@ describe('the state inside a report', () => {
       ['__proto__', '$number', '$float64'].map((name) => [name, detector({ threshold: Infinity })]),
     );
     const view = viewOf({ steps: 3, columns, timeAt: (step) => step }, [{ detectors }]);
-    const state: PanelState = { status: 'done', name: 'a', view };
+    const state: PanelState = { status: 'done', name: 'a', view: { ...view, curves: [] } };
     const json = embedState(state);
     assert.ok(!json.includes('<'));
     assert.deepEqual(readEmbeddedState(json), state);

@@ -42,7 +42,7 @@ describe('a report', () => {
       await stage().report(done(named, [variant, {}], name), name);
       const { page } = stage();
       await page.locator('.event').click();
-      for (const place of ['h1', 'select', 'figcaption', '.event', 'article h3', 'table.rows th'])
+      for (const place of ['h1', 'select, .segments', 'figcaption', '.event', 'article h3', 'table.rows th'])
         await stage().sees(name, place);
       assert.equal(await page.title(), name);
       assert.equal(await page.locator('main script, img').count(), 0);

@@ -83,7 +83,11 @@ describe('the panel', () => {
     });
     await stage().panel({ status: 'compare', before: run(5, 12), after: run(8, 20) });
     assert.deepEqual(await stage().page.locator('del, ins').allInnerTexts(), ['threshold: 5', 'threshold: 8']);
-    assert.deepEqual((await stage().page.locator('tbody td').allInnerTexts()).map(plain), ['12 ± 1', '20 ± 1', '✕ +8']);
+    assert.deepEqual((await stage().page.locator('tbody td').allInnerTexts()).map(plain), [
+      '12.0 ± 1.0',
+      '20.0 ± 1.0',
+      '✕ +8',
+    ]);
   });
 });
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { resultChanges } from '../../src/results/changes';
-import { countOf, formatEstimate } from '../../src/results/format';
+import { countOf, formatResult } from '../../src/results/format';
 import { resultInfo } from '../../src/results/paths';
 import type { VariantResult } from '../../src/results/result';
 import { useCapped } from '../controls/capped';
@@ -31,8 +31,8 @@ export function ResultChanges({ before, after }: { before: VariantResult; after:
             return (
               <tr>
                 <th scope="row">{resultTitle(info, after.stepMs)}</th>
-                <td>{formatEstimate(was, info.unit, before.stepMs)}</td>
-                <td>{formatEstimate(is, info.unit, after.stepMs)}</td>
+                <td>{formatResult(was, info, before.stepMs)}</td>
+                <td>{formatResult(is, info, after.stepMs)}</td>
                 <td>
                   {!Number.isNaN(mean) && (
                     <Change

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatEstimate } from '../../src/results/format';
+import { formatResult } from '../../src/results/format';
 import { resultAt, resultInfo, resultPaths } from '../../src/results/paths';
 import type { VariantResult } from '../../src/results/result';
 import { useCapped } from '../controls/capped';
@@ -33,7 +33,7 @@ function ResultTable({ result }: { result: VariantResult }): VNode {
           {paths.map((path) => (
             <tr>
               <th scope="row">{resultTitle(resultInfo(path), result.stepMs)}</th>
-              <td>{formatEstimate(resultAt(result, path), resultInfo(path).unit, result.stepMs)}</td>
+              <td>{formatResult(resultAt(result, path), resultInfo(path), result.stepMs)}</td>
               <td class="text note">{path}</td>
             </tr>
           ))}

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { excludesZero } from '../../src/results/estimate';
-import { formatEstimate } from '../../src/results/format';
+import { formatEstimate, formatResult } from '../../src/results/format';
 import { resultAt, type ResultInfo } from '../../src/results/paths';
 import type { Estimate, VariantResult } from '../../src/results/result';
 
@@ -48,7 +48,7 @@ export function Change({ info, change, stepMs, clear }: ChangeProps): VNode {
 /** A variant's result, over its paired difference or, where it has none, its margin. */
 export function Cell({ variant, info }: { variant: VariantResult; info: ResultInfo }): VNode {
   const { differences, stepMs } = variant;
-  const whole = formatEstimate(resultAt(variant, info.path), info.unit, stepMs);
+  const whole = formatResult(resultAt(variant, info.path), info, stepMs);
   const [mean, margin] = whole.split(/ (?=±)/);
   const change = differences?.results[info.path];
   const difference = (by: Estimate): VNode => (

@@ -1,4 +1,4 @@
-import { formatEstimate, formatShare } from '../../src/results/format';
+import { formatResult, formatShare } from '../../src/results/format';
 import { frontier, type Standing } from '../../src/results/frontier';
 import { resultAt, resultInfo } from '../../src/results/paths';
 import type { VariantResult } from '../../src/results/result';
@@ -139,7 +139,7 @@ function resultAxis(variants: VariantResult[], path: string): PlacingAxis {
       const estimate = resultAt(variant, path);
       if (!estimate?.n) return undefined;
       const scale = unitMs ? variant.stepMs! / unitMs : 1;
-      const text = `${info.label}: ${formatEstimate(estimate, info.unit, variant.stepMs)}`;
+      const text = `${info.label}: ${formatResult(estimate, info, variant.stepMs)}`;
       return { at: scale * estimate.mean!, interval: [scale * estimate.low!, scale * estimate.high!], text };
     },
   };

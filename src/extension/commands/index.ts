@@ -3,6 +3,7 @@ import { reportFailure } from '../notify';
 import type { Services } from '../services';
 import { calibrate } from './calibrate';
 import { exportCommand } from './export';
+import { fitData } from './fit';
 import { newScenario } from './new-scenario';
 import { cancelRuns, runScenario } from './run';
 import { compareRuns, deleteRuns, openRun } from './saved';
@@ -16,6 +17,7 @@ const COMMANDS: Record<string, (services: Services, ...args: never[]) => unknown
   cancel: cancelRuns,
   newScenario,
   scan: scanFile,
+  fit: fitData,
   calibrate,
   watch,
   showWatch,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { panelHtml, type HostMessage, type SavedPanel, type ViewMessage } from '../../protocol';
+import { packed, panelHtml, type HostMessage, type SavedPanel, type ViewMessage } from '../../protocol';
 import type { Subject } from '../subjects/subject';
 
 const VIEW_TYPE = 'driftlab.results';
@@ -56,7 +56,7 @@ export class Panels implements vscode.Disposable {
     const uriOf = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
     // A page that is not showing has been thrown away, and asks for the whole state when it loads again.
     let ready = false;
-    const post = (message: HostMessage): void => void (ready && webview.postMessage(message));
+    const post = (message: HostMessage): void => void (ready && webview.postMessage(packed(message)));
 
     const listeners = vscode.Disposable.from(
       subject.onDidChange(post),

@@ -5,6 +5,7 @@ import type { Progress, RunView } from '../../results/series';
 import type { Run, ScenarioInput, TraceRequest } from '../../runner/run';
 import type { Access } from '../../sources/source';
 import { exportRun, RunStore, type ExportRequest } from '../../store';
+import { fit, type FitRequest } from './fitting';
 import { openLab, type LabSettings } from './open-lab';
 import { serve, type Call } from './serve';
 
@@ -24,6 +25,7 @@ const methods = {
       onPartial: (view) => emit({ view }),
     }),
   scanInput: ({ file, access }: { file: string; access: Access }) => lab.scanInput(file, access),
+  fit: (request: FitRequest, { signal }: Call) => fit(request, signal),
   calibrate: (input: ScenarioInput, { signal, emit }: Call<Progress>) =>
     lab.calibrate(input, { signal, onProgress: emit }),
   trace: ({ input, request }: { input: ScenarioInput; request: TraceRequest }) => lab.trace(input, request),
