@@ -3,15 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Random } from '../src/core/random';
 import { dataSources } from '../src/sources';
+import { cpuSeconds } from './support/cpu';
 
 const ROWS = 1_000_000;
-
-async function cpuSeconds(work: () => unknown): Promise<number> {
-  const before = process.cpuUsage();
-  await work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1e6;
-}
 
 /** Reads a million rows in each format, beside the shortest code that parses the same file with no checks. */
 export async function run(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Supplies } from '../core/engine/experiment';
 import type { DriftEvent } from '../core/events';
 import { exposureOf } from '../core/monitor/watcher';
-import { Replay } from '../core/replay/replay';
+import { NO_SURVEY, Replay } from '../core/replay/replay';
 import type { ReplayLayout } from '../core/replay/replay-layout';
 import type { DataColumn, Table } from '../core/table';
 import { isoTime } from '../core/time';
@@ -78,7 +78,7 @@ class LastRow implements Table {
 
 /** The scenario's experiment without its bandit, and the caller's rows as its data. */
 function replaying(tuning: Tuning, supplies: Supplies): [Tuning, Supplies, LastRow] {
-  const { layout, data, survey = { lags: {}, countColumns: [] }, stepMs } = tuning.experiment;
+  const { layout, data, survey = NO_SURVEY, stepMs } = tuning.experiment;
   const { rates = [] } = layout as ReplayLayout;
   const given = layout.metrics.slice(0, rates[0]?.column);
   const last = new LastRow(given.map(({ name, metric = name, series }) => ({ name, metric, series })));

@@ -99,6 +99,7 @@ export async function createService<Made extends { load(state: State): void }>(
     ]);
     const supplies = await suppliesFor({ experiment: tuning.experiment, spool, modules: Object.fromEntries(modules) });
     try {
+      if (supplies.stale) throw new StateError('A module has changed since it was calibrated. Start afresh.');
       return recipe.make(tuning, supplies);
     } finally {
       supplies.close();

@@ -11,7 +11,16 @@ export interface Stateful {
 type Tree = Record<string, unknown>;
 type Numbers = Float64Array | Int32Array | Uint32Array | Uint8Array;
 
-const ARRAY_TYPES = { Float64Array, Float32Array, Int32Array, Uint32Array, Uint16Array, Int8Array, Uint8Array };
+const ARRAY_TYPES = {
+  Float64Array,
+  Float32Array,
+  Int32Array,
+  Uint32Array,
+  Int16Array,
+  Uint16Array,
+  Int8Array,
+  Uint8Array,
+};
 
 function isNumbers(value: unknown): value is Numbers {
   return ArrayBuffer.isView(value);

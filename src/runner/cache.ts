@@ -10,6 +10,13 @@ export function keyOf({ spool, ...job }: Job, ...more: unknown[]): string {
     .digest('hex');
 }
 
+/** Of the content of a job's data and modules, wherever they lie. */
+export function digestOfFiles({ spool, modules = {} }: Job): string {
+  return createHash('sha1')
+    .update(JSON.stringify([spool?.digest, Object.values(modules).map(({ digest }) => digest)]))
+    .digest('hex');
+}
+
 /** Keeps what was used last, up to a total weight. */
 export class Recent<T> {
   private readonly entries = new Map<string, { value: T; weight: number }>();

@@ -7,7 +7,7 @@ import type { Trace } from '../results/series';
 import type { PlannedVariant } from '../scenario/plan';
 import type { PlanOptions } from '../scenario/plan-variant';
 import type { Access } from '../sources/source';
-import { DiskCache, Recent } from './cache';
+import { digestOfFiles, DiskCache, Recent } from './cache';
 import { calibrationWork, Calibrator, type Session } from './calibrator';
 import { DrillDown } from './drill-down';
 import type { Executor } from './executor';
@@ -46,7 +46,7 @@ interface Kept {
 
 /** The services behind the CLI and the editor. */
 export class Lab {
-  private readonly executor: Executor;
+  readonly executor: Executor;
   private readonly memory: Memory;
   private readonly open = new Set<OpenedScenario>();
   private readonly kept = new Recent<Kept>(KEPT.scenarios, ({ opened }) => this.close(opened));
@@ -238,6 +238,7 @@ function finishedRun(opened: OpenedScenario, runs: readonly VariantRun[]): Run {
     }),
     outcomes: runs.map(({ set }) => publicOutcomes(set!.outcomes)),
     dataDigest: runs[0].prepared!.job.spool?.digest,
+    fileDigests: runs.map(({ prepared }) => digestOfFiles(prepared!.job)),
     diagnostics: [...opened.warnings, ...failures],
   };
 }

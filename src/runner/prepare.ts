@@ -1,3 +1,4 @@
+import { NO_SURVEY } from '../core/replay/replay';
 import type { PlannedVariant } from '../scenario/plan';
 import { RUNGS } from '../results/comparison';
 import type { DetectorNotes } from '../results/summarise';
@@ -14,9 +15,7 @@ export async function withSurvey(job: Job, { executor, signal }: Session): Promi
   const { experiment } = job;
   if (experiment.data === undefined) return job;
   const needed = experiment.drift.length > 0 || Object.keys(experiment.data.rates).length > 0;
-  const survey = needed
-    ? await executor.run({ kind: 'survey', job }, { signal })
-    : { lags: {}, countColumns: [], meanCounts: [] };
+  const survey = needed ? await executor.run({ kind: 'survey', job }, { signal }) : NO_SURVEY;
   return { ...job, experiment: { ...experiment, survey } };
 }
 

@@ -32,6 +32,8 @@ export interface Run extends RunView {
   outcomes: Record<string, Float64Array>[];
   /** A hash of the real data read, to tell whether it has changed since. */
   dataDigest?: string;
+  /** By variant: a hash of all that it read beside the text, which is its data and its modules. */
+  fileDigests: string[];
   /** Warnings on the scenario, and an error at each failed expectation. */
   diagnostics: Diagnostic[];
 }

@@ -7,10 +7,12 @@ import type { Job } from './tasks';
 export interface OpenSupplies extends Supplies {
   /** What to throw for an exception from a simulation: a located problem, where a user's module caused it. */
   blame(thrown: unknown): unknown;
+  /** Whether a module on disk is no longer the one that the job was made with. */
+  stale: boolean;
   close(): void;
 }
 
-const loaded = new Map<string, { digest: string; module: UserModule }>();
+const loaded = new Map<string, UserModule>();
 
 /** Opens a job's data and loads its modules, on this thread. */
 export async function suppliesFor({ spool, modules = {} }: Job): Promise<OpenSupplies> {
@@ -19,12 +21,13 @@ export async function suppliesFor({ spool, modules = {} }: Job): Promise<OpenSup
     const key = JSON.stringify([file, at]);
     // The loader is large, and most runs never need it.
     const { UserModule } = await import('./modules/user-module');
-    if (loaded.get(key)?.digest !== digest) loaded.set(key, { digest, module: new UserModule(file, kind, at) });
-    used.set(path, loaded.get(key)!.module);
+    if (loaded.get(key)?.digest !== digest) loaded.set(key, new UserModule(file, kind, at));
+    used.set(path, loaded.get(key)!);
   }
   const table = spool && openTable(spool);
   return {
     table,
+    stale: [...used].some(([path, { digest }]) => digest !== modules[path].digest),
     module: ({ path }) => used.get(path as string)!.definition,
     blame(thrown) {
       if (thrown instanceof ProblemError) return thrown;

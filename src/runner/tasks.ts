@@ -6,6 +6,7 @@ import type { Spec } from '../core/component';
 import type { Path } from '../core/problem';
 import type { Experiment, Supplies } from '../core/engine/experiment';
 import { runBatch, type Batch, type BatchRequest } from '../core/recording/replicates';
+import { recordSteps, type Steps, type StepsRequest } from '../core/recording/steps';
 import { recordWindow, type WindowRequest } from '../core/recording/window';
 import type { Survey } from '../core/replay/replay';
 import type { ReplayLayout } from '../core/replay/replay-layout';
@@ -29,6 +30,7 @@ export interface Tasks {
   study: [{ job: Job; budgets: number[] }, Study];
   records: [{ job: Job; baseline?: Baseline; first: number; count: number }, Records[]];
   batch: [{ job: Job; request: BatchRequest }, Batch];
+  steps: [{ job: Job; request: StepsRequest }, Steps];
   window: [{ job: Job; request: WindowRequest }, ReturnType<typeof recordWindow>];
 }
 
@@ -48,6 +50,7 @@ const HANDLERS: {
   records: ({ job: { experiment }, baseline, first, count }, supplies) =>
     recordMaxima(experiment, { ...supplies, source: baseline && bootstrapSource(experiment, baseline) }, first, count),
   batch: ({ job, request }, supplies, onProgress) => runBatch(job.experiment, supplies, request, onProgress),
+  steps: ({ job, request }, supplies) => recordSteps(job.experiment, supplies, request),
   window: ({ job, request }, supplies) => recordWindow(job.experiment, supplies, request),
 };
 

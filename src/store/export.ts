@@ -50,7 +50,8 @@ export function exportText(
         );
       }
       const { label } = run.result.variants[variant];
-      return stepsText(lab, { input: { ...input, text: run.text }, label, replicate, of: run, format, signal });
+      const fileDigest = run.fileDigests[variant];
+      return stepsText(lab, { input: { ...input, text: run.text }, label, replicate, fileDigest, format, signal });
     }
   }
 }

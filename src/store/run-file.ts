@@ -55,15 +55,15 @@ function headlineOf({ result: { variants } }: Run): string {
 }
 
 /** Equal for runs that are the same in all but their time, so that a repeat takes the place of the first. */
-function idOf({ file, text, dataDigest, result }: Run): string {
-  const hash = createHash('sha256').update(JSON.stringify([version, file, text, dataDigest, result]));
+function idOf({ file, text, fileDigests, result }: Run): string {
+  const hash = createHash('sha256').update(JSON.stringify([version, file, text, fileDigests, result]));
   const words = result.name.toLowerCase().match(/[a-z0-9]+/g) ?? ['run'];
   return `${words.join('-').slice(0, 40)}-${hash.digest('hex').slice(0, 12)}`;
 }
 
 export async function encodeRun(run: Run): Promise<{ summary: RunSummary; content: Uint8Array[] }> {
-  const { text, file, result, curves, traces, resolved, outcomes, dataDigest, diagnostics } = run;
-  const parts = pack({ text, file, result, curves, traces, resolved, outcomes, dataDigest, diagnostics });
+  const { text, file, result, curves, traces, resolved, outcomes, dataDigest, fileDigests, diagnostics } = run;
+  const parts = pack({ text, file, result, curves, traces, resolved, outcomes, dataDigest, fileDigests, diagnostics });
   const body = await promisify(gzip)(Buffer.concat(parts), { level: constants.Z_BEST_SPEED });
   const facts = {
     version,

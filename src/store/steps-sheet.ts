@@ -1,30 +1,36 @@
-import { setImmediate } from 'node:timers/promises';
+import type { BanditLayout } from '../core/bandit/bandit-layout';
 import type { Column } from '../core/engine/columns';
-import { rowColumns } from '../core/engine/experiment';
-import { Simulation } from '../core/engine/simulation';
+import { rowColumns, type Experiment } from '../core/engine/experiment';
+import type { DriftEvent } from '../core/events';
+import { ProblemError } from '../core/problem';
+import type { Steps, StepsRequest } from '../core/recording/steps';
 import { isoTime } from '../core/time';
+import { digestOfFiles } from '../runner/cache';
 import type { Lab } from '../runner/lab';
-import type { Run, ScenarioInput } from '../runner/run';
-import { suppliesFor } from '../runner/supplies';
+import { InvalidScenario, type ScenarioInput } from '../runner/run';
+import type { Job } from '../runner/tasks';
 import { rowsInBlock, sheetText, type Cell, type Sheet, type SheetFormat } from './sheet';
+
+/** Each task builds the simulation anew, so it is given several blocks' worth. */
+const BLOCKS_IN_TASK = 10;
 
 /** The export cannot be made as it was asked for. */
 export class ExportRefused extends Error {}
 
-export interface StepsRequest {
+export interface StepsExport {
   input: ScenarioInput;
   /** The variant's label or name; by default the first. */
   label?: string;
   replicate: number;
-  /** The run that the steps must be those of. */
-  of?: Pick<Run, 'dataDigest'>;
+  /** The variant's entry in `fileDigests`, where the steps must be those of an earlier run. */
+  fileDigest?: string;
   format: SheetFormat;
   signal?: AbortSignal;
 }
 
 /** Steps are not kept, but follow from the seed: the replicate is run again as its rows are asked for. */
-export async function* stepsText(lab: Lab, request: StepsRequest): AsyncGenerator<string> {
-  const { input, label, replicate, of, format, signal } = request;
+export async function* stepsText(lab: Lab, request: StepsExport): AsyncGenerator<string> {
+  const { input, label, replicate, fileDigest, format, signal } = request;
   const opened = await lab.openScenario(input, signal);
   try {
     const variant = opened.plan.variants.find((one) => one.label === label) ?? opened.variants(label)[0];
@@ -32,20 +38,19 @@ export async function* stepsText(lab: Lab, request: StepsRequest): AsyncGenerato
     if (replicate >= replicates) {
       throw new ExportRefused(`There is no replicate ${replicate}. Choose one from 0 to ${replicates - 1}.`);
     }
-    if (of && of.dataDigest !== opened.jobOf(opened.variants()[0]).spool?.digest) {
-      throw new ExportRefused('The data has changed since this run, so its steps cannot be had. Run it again.');
+    if (fileDigest !== undefined && fileDigest !== digestOfFiles(opened.jobOf(variant))) {
+      throw new ExportRefused(
+        'The data or a module has changed since this run, so its steps cannot be had. Run it again.',
+      );
     }
     const { job } = await lab.prepare(opened.jobOf(variant), variant.budgets, { signal });
-    const supplies = await suppliesFor(job);
-    try {
-      yield* sheetText(stepsSheet(new Simulation(job.experiment, supplies, replicate)), format);
-    } catch (thrown) {
-      throw supplies.blame(thrown);
-    } finally {
-      supplies.close();
-    }
+    const record = (part: Omit<StepsRequest, 'replicate'>): Promise<Steps> =>
+      lab.executor.run({ kind: 'steps', job, request: { ...part, replicate } }, { signal });
+    yield* sheetText(stepsSheet(job, record), format);
+  } catch (thrown) {
+    throw thrown instanceof ProblemError ? new InvalidScenario(opened.locate([thrown.problem])) : thrown;
   } finally {
-    opened.dispose();
+    lab.close(opened);
   }
 }
 
@@ -54,55 +59,53 @@ function headingOf({ name, role }: Column): string {
   return role === 'guardrail' ? `guardrails.${name}.value` : name;
 }
 
-/** The arm that a step served or, where it may serve many, the impressions of each. */
-function servedBy({ bandit, experiment }: Simulation): { columns: string[]; read(): Cell[] } {
-  if (bandit === undefined) return { columns: [], read: () => [] };
-  const { arms } = experiment.layout;
-  const before = new Float64Array(arms.length);
-  const impressions = (): number[] => {
-    const served = arms.map((_, arm) => bandit.state.served[arm] - before[arm]);
-    before.set(bandit.state.served);
-    return served;
-  };
-  return 'batched' in experiment.layout && experiment.layout.batched
-    ? { columns: arms.map((arm) => `served.${arm}`), read: impressions }
-    : { columns: ['arm'], read: () => [arms[impressions().indexOf(1)]] };
-}
-
-/** Simulated steps that have a duration start at the epoch, so that the rows can be read back as data. */
-function clockOf(simulation: Simulation): ((step: number) => Cell) | undefined {
-  const { data, stepMs } = simulation.experiment;
-  if (!Number.isNaN(simulation.timeOf(0))) return (step) => simulation.isoTimeOf(step);
-  return data === undefined && stepMs !== undefined ? (step) => isoTime(step * stepMs) : undefined;
-}
-
-function stepsSheet(simulation: Simulation): Sheet {
-  const { experiment } = simulation;
-  const [served, clock] = [servedBy(simulation), clockOf(simulation)];
-  const columns = [
-    'step',
-    ...(clock ? ['time'] : []),
-    ...served.columns,
-    ...rowColumns(experiment).map(headingOf),
-    'events',
-  ];
-  let events: string[] = [];
-  simulation.onEvent = (event) => {
+function eventsByStep(events: readonly DriftEvent[]): Map<number, string> {
+  const texts = new Map<number, string>();
+  for (const event of events) {
     const source = 'detector' in event ? event.detector : 'guardrail' in event ? event.guardrail : undefined;
-    events.push(source === undefined ? event.kind : `${event.kind}:${source}`);
-  };
+    const text = source === undefined ? event.kind : `${event.kind}:${source}`;
+    texts.set(event.step, texts.has(event.step) ? `${texts.get(event.step)} ${text}` : text);
+  }
+  return texts;
+}
+
+/** With batches or late rewards a row is not one arm's, and its `impressions.ARM` say who served. */
+function hasOneArm({ environment, layout }: Experiment): boolean {
+  return environment !== undefined && !(layout as BanditLayout).accounts.counted;
+}
+
+function stepsSheet(
+  { experiment, spool }: Job,
+  record: (part: Omit<StepsRequest, 'replicate'>) => Promise<Steps>,
+): Sheet {
+  const { steps, stepMs, layout } = experiment;
+  const timed = spool?.hasTime ?? stepMs !== undefined;
+  const armed = hasOneArm(experiment);
+  const headings = rowColumns(experiment).map(headingOf);
+  const columns = ['step', ...(timed ? ['time'] : []), ...(armed ? ['arm'] : []), ...headings, 'events'];
+  const most = rowsInBlock(columns);
+
+  function* blocksOf({ from, rows, times, arms, events }: Steps): Generator<Cell[][]> {
+    const texts = eventsByStep(events);
+    const cellsAt = (index: number): Cell[] => {
+      const step = from + index;
+      const cells: Cell[] = [step];
+      // Simulated steps that have a duration start at the epoch, so that the rows can be read back as data.
+      if (timed) cells.push(isoTime(spool ? times[index] : step * stepMs!));
+      if (armed) cells.push(layout.arms[arms[index]]);
+      for (let column = 0; column < headings.length; column++) cells.push(rows[index * headings.length + column]);
+      cells.push(texts.get(step) ?? '');
+      return cells;
+    };
+    for (let first = 0; first < times.length; first += most) {
+      yield Array.from({ length: Math.min(most, times.length - first) }, (_, offset) => cellsAt(first + offset));
+    }
+  }
   async function* blocks(): AsyncGenerator<Cell[][]> {
-    while (simulation.step < experiment.steps) {
-      const rows: Cell[][] = [];
-      simulation.advance(Math.min(experiment.steps, simulation.step + rowsInBlock(columns)), {
-        record(step, row) {
-          rows.push([step, ...(clock ? [clock(step)] : []), ...served.read(), ...row, events.join(' ')]);
-          events = [];
-        },
-      });
-      yield rows;
-      // Lets a cancellation in, however fast the reader is.
-      await setImmediate();
+    let part: Steps | undefined;
+    for (let from = 0; from < steps; from = part.end.step) {
+      part = await record({ checkpoint: part?.end, to: Math.min(steps, from + BLOCKS_IN_TASK * most) });
+      yield* blocksOf(part);
     }
   }
   return { columns, blocks: blocks() };

@@ -87,6 +87,7 @@ function only(run: Run, wanted: string): Run {
     curves: run.curves.filter(kept),
     traces: run.traces.filter(kept).map((trace, variant) => trace && { ...trace, variant }),
     outcomes: run.outcomes.filter(kept),
+    fileDigests: run.fileDigests.filter(kept),
     resolved: run.resolved.filter(kept),
   };
 }

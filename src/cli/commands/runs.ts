@@ -81,17 +81,19 @@ async function compare(
     changes: resultChanges(was, is).changed,
   }));
   const [added, removed] = [onlyIn(after, before), onlyIn(before, after)];
-  const dataDiffers = before.dataDigest !== after.dataDigest;
+  const filesOf = (run: SavedRun, variant: VariantResult): string =>
+    run.fileDigests[run.result.variants.indexOf(variant)];
+  const filesDiffer = variants.some(({ was, is }) => filesOf(before, was) !== filesOf(after, is));
   if (options.json) {
     const [from, to] = [before, after].map(({ id, savedAt, version }) => ({ id, savedAt, version }));
     const results = variants.map(({ is, changes }) => ({ label: is.label, changes }));
-    return printJson({ before: from, after: to, dataDiffers, lines, variants: results, added, removed });
+    return printJson({ before: from, after: to, filesDiffer, lines, variants: results, added, removed });
   }
   const text = [
     ...Object.entries({ Before: before, After: after }).map(
       ([side, run]) => `${side}: ${run.result.name}, ${when(run.savedAt)}, Driftlab ${run.version}`,
     ),
-    ...(dataDiffers ? ['These runs did not read the same data.'] : []),
+    ...(filesDiffer ? ['These runs did not read the same data or modules.'] : []),
     '',
     ...(lines.length > 0 ? ['In the file:', ...lines.map((line) => `  ${line}`)] : ['The file is the same.']),
     ...variants.flatMap(({ was, is, changes }) => {

@@ -18,6 +18,9 @@ export interface Survey {
   meanCounts: number[];
 }
 
+/** For data with no rates, and no change to inject. */
+export const NO_SURVEY: Survey = { lags: {}, countColumns: [], meanCounts: [] };
+
 interface Rate extends RateSeries {
   exposure: Lag;
   /** A drift in a rate acts on chances as they come, so it reaches the counts as late as they do. */

@@ -1,29 +1,28 @@
 import * as z from 'zod';
 import type { Component, Spec } from '../../core/component';
-import type { Detector, DetectorDefinition } from '../../core/detectors/detector';
+import type { DetectorDefinition } from '../../core/detectors/detector';
 import { environmentParams, type EnvironmentDefinition } from '../../core/environments/environment';
 import { metricParam, metricsParam, watcherParams } from '../../core/monitor/watcher';
 import { error, ProblemError, type Path, type Problem } from '../../core/problem';
 import { convertToSteps } from '../../scenario/clock';
 import type { ModuleFacts, ModuleKind } from '../../scenario/inspector';
 import { parseWith } from '../../scenario/issues';
+import { heldToContract } from './contract';
 import { UserCode } from './load';
 
-const KINDS: Record<ModuleKind, { define: string; methods: string[]; shared: object }> = {
-  policy: { define: 'definePolicy', methods: ['choose', 'learn'], shared: {} },
-  detector: {
-    define: 'defineDetector',
-    methods: ['observe', 'explain'],
-    shared: { ...watcherParams, ...metricParam, ...metricsParam },
-  },
-  environment: { define: 'defineEnvironment', methods: ['serve'], shared: environmentParams },
+const KINDS: Record<ModuleKind, { define: string; shared: object }> = {
+  policy: { define: 'definePolicy', shared: {} },
+  detector: { define: 'defineDetector', shared: { ...watcherParams, ...metricParam, ...metricsParam } },
+  environment: { define: 'defineEnvironment', shared: environmentParams },
 };
 
-type Definition = Component & { create(...args: unknown[]): Record<string, unknown> };
+type Definition = Component & { create(...args: unknown[]): unknown };
 
 /** A component of the user's own. Its mistakes become problems at `at`, the place in the scenario that names it. */
 export class UserModule {
   readonly definition: Definition;
+  /** Of the module, and of the scripts that it imports. */
+  readonly digest: string;
   private readonly code = new UserCode();
 
   constructor(
@@ -38,7 +37,14 @@ export class UserModule {
     if (typeof own?.create !== 'function' || (kind === 'environment' && !('shape' in own))) {
       throw this.fault(`The module defines no ${kind}. End it with "export default ${KINDS[kind].define}({ … })".`);
     }
-    this.definition = { ...own, params: own.params ?? {}, create: (...args) => this.checked(own.create(...args)) };
+    this.digest = this.code.digest;
+    const create = (...args: unknown[]): unknown =>
+      heldToContract(
+        kind,
+        this.guarded(() => own.create(...args), 'module-threw'),
+        (message) => this.fault(message),
+      );
+    this.definition = { ...own, params: own.params ?? {}, create };
   }
 
   /** Parses the module's own parameters, and tells what the scenario layer needs to know of it. */
@@ -57,7 +63,7 @@ export class UserModule {
         params: params!,
         shape: kind === 'environment' ? (definition as unknown as EnvironmentDefinition).shape(whole) : undefined,
         multivariate: (definition as unknown as DetectorDefinition).multivariate,
-        digest: this.code.digest,
+        digest: this.digest,
       };
     }, 'module-invalid');
   }
@@ -83,31 +89,6 @@ export class UserModule {
     return new ProblemError(
       error('module-invalid', [...this.at, 'path'], message, { origin: { file: this.file, line: 1, column: 1 } }),
     );
-  }
-
-  private checked(made: Record<string, unknown>): Record<string, unknown> {
-    const { kind } = this;
-    const lacking = KINDS[kind].methods.find((method) => typeof made?.[method] !== 'function');
-    if (lacking !== undefined)
-      throw this.fault(`What "create" returns has no method "${lacking}", which a ${kind} needs. Add it.`);
-    if (typeof made.state !== 'object' || made.state === null) {
-      throw this.fault('What "create" returns has no "state". Keep all that changes in one plain object of that name.');
-    }
-    if (kind === 'environment' && !(made.expected instanceof Float64Array)) {
-      throw this.fault('An environment needs "expected": a Float64Array of each arm’s true mean reward. Add it.');
-    }
-    if (kind === 'detector') {
-      // Evidence that is NaN would never pass a threshold, and so would blind the detector without a word.
-      const observe = (made as unknown as Detector).observe.bind(made);
-      (made as unknown as Detector).observe = (sample) => {
-        const evidence = observe(sample);
-        if (typeof evidence === 'number' && !Number.isNaN(evidence)) return Math.max(0, evidence);
-        throw this.fault(
-          `"observe" returned ${String(evidence)} at step ${sample.step}. Return the evidence of a change, as a number.`,
-        );
-      };
-    }
-    return made;
   }
 }
 
