@@ -53,7 +53,9 @@ export function nearestName(name: string, known: readonly string[]): string | un
   const wanted = name.toLowerCase();
   const lower = known.map((candidate) => candidate.toLowerCase());
   const best = closest(wanted, lower);
-  const near = distance(wanted, best) <= Math.max(2, Math.floor(name.length / 3));
+  // Any two short names are a slip or two apart, so something of the last word must be left.
+  const word = name.length - name.lastIndexOf('.') - 1;
+  const near = distance(wanted, best) <= Math.min(Math.max(1, word - 1), Math.max(2, Math.floor(name.length / 3)));
   const chosen = near
     ? best
     : lower.find((other) => other.length > 2 && (other.includes(wanted) || wanted.includes(other)));

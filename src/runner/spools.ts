@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { definitionOf, type Spec } from '../core/component';
 import type { ReplayParams } from '../core/replay/replay-params';
+import { rowFinder } from '../scenario/clock';
 import type { DataFacts } from '../scenario/inspector';
 import { dataSources } from '../sources';
 import type { Access, Spool } from '../sources/source';
@@ -49,15 +50,12 @@ export function factsOf(spool: Spool): DataFacts {
   const rowAt = (ms: number, end: boolean): number => {
     const table = openTable(spool);
     const row = new Float64Array(spool.columns.length + 1);
-    let low = 0;
-    for (let high = spool.rows; low < high;) {
-      const middle = Math.floor((low + high) / 2);
-      table.read(middle, row);
-      if (end ? row[0] <= ms : row[0] < ms) low = middle + 1;
-      else high = middle;
-    }
+    const found = rowFinder(spool.rows, (index) => {
+      table.read(index, row);
+      return row[0];
+    })(ms, end);
     table.close();
-    return end ? Math.max(0, low - 1) : low;
+    return found;
   };
   return { ...spool, rowAt: spool.hasTime ? rowAt : undefined };
 }

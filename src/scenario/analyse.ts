@@ -4,15 +4,15 @@ import type { Access } from '../sources/source';
 import type { Diagnostic } from './diagnostic';
 import { ScenarioDocument } from './document';
 import { boundRemarks, constantAlarms, type Remark } from './foresight';
-import { asWritten, BASE, expandGrid, type Cell } from './grid';
+import { asWritten, expandGrid } from './grid';
 import { quickInspector, type Inspector } from './inspector';
 import type { Plan, PlannedVariant } from './plan';
 import { planVariant, type PlanOptions } from './plan-variant';
-import { startsWith } from './tree';
+import { identityOf, Report } from './report';
+import { keepWrittenOrder } from './written-order';
 
 /** Trying thresholds takes a few milliseconds a variant, so only the first are tried. */
 const VARIANTS_TRIED = 4;
-const MOST_DIAGNOSTICS = 200;
 
 export interface Analysis {
   /** Errors and warnings, in the order of the text. */
@@ -37,15 +37,18 @@ export async function analyseWith(
 ): Promise<Analysis> {
   const document = new ScenarioDocument(text);
   if (document.value === undefined) return { diagnostics: document.syntaxErrors, hints: [] };
-  const { cells, problems } = expandGrid(document.value);
-  const report = new Report(problems);
+  const problems = keepWrittenOrder(document, document.value);
+  const { cells, problems: inGrid } = expandGrid(document.value);
+  problems.push(...new Map(inGrid.map((problem) => [identityOf(problem), problem])).values());
+  const report = new Report();
+  const tried = tryThresholds ? cells.slice(0, VARIANTS_TRIED) : [];
   const remembering = remember(inspector);
   const variants: PlannedVariant[] = [];
   const hints: Problem[] = [];
   for (const [index, cell] of cells.entries()) {
     const { variant, problems: found } = await planVariant(cell, remembering, options);
-    report.add(cell, found);
-    if (report.problems.length > MOST_DIAGNOSTICS) break;
+    report.add(cell, found, cells);
+    if (variant === undefined && report.size > LIMITS.problems) break;
     if (variant === undefined) continue;
     variants.push(variant);
     const remarks = boundRemarks(variant);
@@ -56,12 +59,13 @@ export async function analyseWith(
     report.add(
       cell,
       remarks.filter(({ severity }) => severity !== 'info'),
+      cells,
     );
-    if (tryThresholds && index < VARIANTS_TRIED) report.add(cell, constantAlarms(variant));
+    if (index < tried.length) report.add(cell, constantAlarms(variant), tried);
   }
   const runs = variants.reduce((sum, { experiment }) => sum + experiment.replicates, 0);
   if (runs > LIMITS.runs) {
-    report.problems.push(
+    problems.push(
       error(
         'too-many-runs',
         ['replicates'],
@@ -69,7 +73,9 @@ export async function analyseWith(
       ),
     );
   }
-  const diagnostics = report.problems
+  const diagnostics = [...problems, ...report.problems()]
+    .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+    .slice(0, LIMITS.problems)
     .map((problem) => document.locate(problem))
     .sort((a, b) => a.range.start.offset - b.range.start.offset);
   const sound = variants.length === cells.length && diagnostics.every(({ severity }) => severity !== 'error');
@@ -79,37 +85,6 @@ export async function analyseWith(
     hints: hints.map((hint) => document.locate(hint)),
     plan: sound ? { name: name?.toString(), variants } : undefined,
   };
-}
-
-/** Collects the cells' problems, each once, at the place where it can be mended. */
-class Report {
-  private readonly seen = new Set<string>();
-  readonly problems: Problem[] = [];
-
-  constructor(problems: readonly Problem[]) {
-    for (const problem of problems) if (this.isNew(problem)) this.problems.push(problem);
-  }
-
-  add({ name, overrides }: Cell, problems: readonly Problem[]): void {
-    for (const found of problems) {
-      const { inOverride, ...problem } = asWritten(found, overrides);
-      if (!this.isNew(problem)) continue;
-      if (inOverride || name === BASE) {
-        this.problems.push(problem);
-        continue;
-      }
-      // The line itself is sound, and the variant's changes have broken it.
-      const own = overrides.filter(({ key }) => key[0] === 'variants');
-      const cause = own.findLast(({ target }) => startsWith(target, found.path.slice(0, -1)) && found.path.length > 1);
-      const place = found.path.length > 0 ? `, at ${found.path.join('.')}` : '';
-      const moved = { ...problem, path: cause?.key ?? ['variants', name], onKey: true, fix: undefined };
-      this.problems.push({ ...moved, message: `In variant "${name}"${place}: ${problem.message}` });
-    }
-  }
-
-  private isNew({ code, path, message }: Problem): boolean {
-    return this.seen.size < this.seen.add(JSON.stringify([code, path, code === 'missing-key' ? message : ''])).size;
-  }
 }
 
 /** Variants mostly share their data and modules. */

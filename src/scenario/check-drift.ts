@@ -26,15 +26,17 @@ export function checkCorrelation(matrix: number[][], size: number, path: Path): 
 }
 
 /** It also respells injected metrics as the data does. */
-export function checkDrift(experiment: Experiment, known: Known): Problem[] {
+export function checkDrift(experiment: Experiment, known: Known): { problems: Problem[]; previews: DriftPreview[] } {
   const problems = experiment.drift.flatMap((entry, index) =>
     under(['drift', index], [...checkTiming(entry, experiment), ...checkTargets(entry, experiment, known)]),
   );
-  if (experiment.data !== undefined || problems.some(({ severity }) => severity === 'error')) return problems;
-  return [
-    ...problems,
-    ...previewDrift(experiment).flatMap((preview, index) => checkOutcome(experiment, preview, index)),
-  ];
+  if (experiment.data !== undefined || problems.some(({ severity }) => severity === 'error'))
+    return { problems, previews: [] };
+  const previews = previewDrift(experiment);
+  return {
+    problems: [...problems, ...previews.flatMap((preview, index) => checkOutcome(experiment, preview, index))],
+    previews,
+  };
 }
 
 function checkTiming(entry: DriftEntry, { steps, data }: Experiment): Problem[] {
@@ -97,7 +99,10 @@ function checkTarget(
       ...layout.knobs.map(({ name, only }) => only?.alias ?? name),
       ...(stream ? ['correlation'] : []),
     ]);
-    return [unknownName(layout.knobs[0]?.only ? 'metric' : 'parameter', key, [...names], path, true)];
+    const owner = key.slice(0, key.lastIndexOf('.') + 1);
+    const owned = [...names].filter((name) => name.startsWith(owner));
+    const what = layout.knobs[0]?.only ? 'metric' : 'parameter';
+    return [unknownName(what, key, owned.length > 0 ? owned : [...names], path, true)];
   }
   const wrong = (wanted: string): Problem[] => [error('wrong-type', path, `"${key}" takes ${wanted}.`)];
   if (stream !== undefined && knobs.some(({ name }) => name === 'correlation')) {
@@ -113,9 +118,7 @@ function checkTarget(
 /** The values that a drift leads to must be as valid as if they had been written in the source. */
 function checkOutcome({ drift, layout, environment }: Experiment, { after }: DriftPreview, index: number): Problem[] {
   const section = environment ? 'environment' : 'stream';
-  const { problems } = parseWith<unknown>(scenarioSchema.shape[section], after, [
-    section,
-  ]);
+  const { problems } = parseWith<unknown>(scenarioSchema.shape[section], after, [section]);
   const found = problems.length > 0 ? problems : componentProblems({ [section]: after as Stream });
   const keys = OPERATIONS.flatMap((operation) =>
     Object.keys(drift[index][operation] ?? {}).map((key) => ({
@@ -127,8 +130,12 @@ function checkOutcome({ drift, layout, environment }: Experiment, { after }: Dri
     const moving = (place: Path): (typeof keys)[number] | undefined =>
       keys.find(({ knobs }) => knobs.some((knob) => startsWith(knob.path, place)));
     const cause = moving(path.slice(1)) ?? moving(path.slice(1, -1));
-    return severity === 'error' && cause
-      ? [error(code, ['drift', index, ...cause.path], `After this drift, ${message}`)]
-      : [];
+    if (severity !== 'error' || cause === undefined) return [];
+    // The cure for a value is no cure for the factor or the amount that led to it.
+    const text =
+      cause.path[0] === 'set' || code !== 'out-of-range'
+        ? message
+        : message.replace(/\. .*/, '. Make the change smaller.');
+    return [error(code, ['drift', index, ...cause.path], `After this drift, ${text}`)];
   });
 }

@@ -11,19 +11,14 @@ import {
   visit,
   type Document,
   type Node,
-  type YAMLError,
 } from 'yaml';
 import { LIMITS } from '../core/limits';
 import { error, type Path, type Problem } from '../core/problem';
 import type { Diagnostic, Position, Range } from './diagnostic';
+import { explainSyntax, QUOTE_STAR } from './syntax-errors';
 import { isTree, type Tree } from './tree';
 
-const CURES: Partial<Record<YAMLError['code'], string>> = {
-  TAB_AS_INDENT: 'Indent with spaces.',
-  MULTIPLE_DOCS: 'A file holds one scenario: remove the "---" and what follows it.',
-  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote any text that holds ": ".',
-  BAD_ALIAS: 'Quote a key or value that starts with "*".',
-};
+const TOO_MANY_ALIASES = `Aliases may expand ${LIMITS.aliases} times at most. Write the values out.`;
 
 /** A scenario's text as YAML: its value, and the place of each part. */
 export class ScenarioDocument {
@@ -53,12 +48,12 @@ export class ScenarioDocument {
       prettyErrors: false,
       uniqueKeys: false,
       merge: true,
-      logLevel: 'silent',
+      logLevel: 'error',
     });
     // One slip often sets off a train of errors, of which only the first helps.
-    for (const { code, message, pos } of this.yaml.errors.slice(0, 1)) {
-      const cure = CURES[code] ?? 'Check the indentation, brackets and quotes here.';
-      this.fail('bad-yaml', `Not valid YAML. ${code === 'MULTIPLE_DOCS' ? '' : `${message}. `}${cure}`, ...pos);
+    for (const fault of this.yaml.errors.slice(0, 1)) {
+      const { at, explanation } = explainSyntax(text, this.yaml, fault);
+      this.fail('bad-yaml', `Not valid YAML. ${explanation}`, ...at);
     }
     if (this.syntaxErrors.length === 0) this.checkNodes(this.yaml);
     if (this.syntaxErrors.length === 0) this.value = this.readValue(this.yaml);
@@ -78,6 +73,12 @@ export class ScenarioDocument {
     const { range } = (node ?? {}) as Node;
     const spansLines = isCollection(node) && !node.flow;
     return this.rangeOfNode(key && (onKey || spansLines || !range || range[0] === range[1]) ? key : (node as Node));
+  }
+
+  /** The keys of the mapping at a path, in the order written. */
+  keysAt(path: Path): string[] {
+    const node = this.yaml?.getIn(path);
+    return isMap(node) ? node.items.map(({ key }) => keyText(key)) : [];
   }
 
   locate(problem: Problem): Diagnostic {
@@ -100,13 +101,21 @@ export class ScenarioDocument {
   }
 
   private fail(code: string, message: string, start: number, end = start + 1): void {
+    if (this.syntaxErrors.length >= LIMITS.problems) return;
     const range = { start: this.positionAt(start), end: this.positionAt(Math.min(end, this.text.length)) };
     this.syntaxErrors.push({ ...error(code, [], message), range });
   }
 
   private checkNodes(yaml: Document.Parsed): void {
+    const anchors = new Map<string, Node>();
+    let aliases = 0;
+    const noteAnchor = (_: unknown, node: Node): void => void (node.anchor && anchors.set(node.anchor, node));
     visit(yaml, {
+      Value: noteAnchor,
       Map: (_, map) => {
+        noteAnchor(_, map);
+        if (map.items.length > LIMITS.keys)
+          this.fail('too-many-keys', `A mapping may have ${LIMITS.keys} keys at most. Remove some.`, map.range![0]);
         const seen = new Map<string, number>();
         for (const { key } of map.items) {
           const [name, [start, end]] = [keyText(key), (key as Node | null)?.range ?? map.range!];
@@ -123,12 +132,13 @@ export class ScenarioDocument {
         }
       },
       Alias: (_, alias, ancestors) => {
-        const target = alias.resolve(yaml);
+        const target = anchors.get(alias.source);
         const [start, end] = alias.range!;
         if (target === undefined)
-          this.fail('bad-yaml', `No anchor is called "${alias.source}". ${CURES.BAD_ALIAS}`, start, end);
+          this.fail('bad-yaml', `No anchor is called "${alias.source}". ${QUOTE_STAR}`, start, end);
         else if (ancestors.includes(target))
           this.fail('bad-yaml', 'This alias is inside its own anchor. Remove it.', start, end);
+        else if (++aliases > LIMITS.aliases) this.fail('too-many-aliases', TOO_MANY_ALIASES, start, end);
         return this.syntaxErrors.length > 0 ? visit.BREAK : undefined;
       },
     });
@@ -139,11 +149,8 @@ export class ScenarioDocument {
     try {
       value = yaml.toJS({ maxAliasCount: LIMITS.aliases }) ?? {};
     } catch (thrown) {
-      const cure =
-        thrown instanceof ReferenceError
-          ? `Aliases may expand ${LIMITS.aliases} times at most. Write the values out.`
-          : (thrown as Error).message;
-      this.fail('bad-yaml', cure, 0);
+      if (thrown instanceof ReferenceError) this.fail('too-many-aliases', TOO_MANY_ALIASES, 0);
+      else this.fail('bad-yaml', `Not valid YAML. ${(thrown as Error).message}.`, 0);
       return undefined;
     }
     if (isTree(value) && !Array.isArray(value)) return value;

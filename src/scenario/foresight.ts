@@ -1,4 +1,5 @@
 import { describeDuration } from '../core/duration';
+import { warmupOf } from '../core/detectors/warmup';
 import { divergenceOf, informationBound, previewDrift } from '../core/drift/preview';
 import { MODULE_TYPE, stepCost, withoutChange, type Experiment } from '../core/engine/experiment';
 import { Simulation } from '../core/engine/simulation';
@@ -11,6 +12,7 @@ const TRIAL_WORK = 50_000;
 const TRIAL_STEPS = 4000;
 /** Fewer steps between false alarms than this is alarming constantly. */
 const CONSTANT = 200;
+const FEWEST_ALARMS = 5;
 
 /** `brief` is the figure alone, for where there is no room for the message. */
 export type Remark = Problem & { brief?: string };
@@ -56,7 +58,9 @@ export function constantAlarms({ experiment }: PlannedVariant): Problem[] {
     event.kind === 'alarm' && alarms.set(event.detector, (alarms.get(event.detector) ?? 0) + 1);
   simulation.advance(steps);
   return [...alarms].flatMap(([name, count]) => {
-    if (steps / count >= CONSTANT) return [];
+    // It cannot alarm while it warms up, as it does again after each alarm.
+    const armed = steps / count - warmupOf(experiment.detectors[name]);
+    if (count < FEWEST_ALARMS || armed >= CONSTANT) return [];
     const message =
       `With no drift at all, this threshold alarms about every ${stepsText(steps / count, experiment)}. ` +
       `Raise it, or write "falseAlarmEvery: ${DEFAULT_BUDGET}" in its place and let Driftlab find it.`;

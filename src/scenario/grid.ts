@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { LIMITS } from '../core/limits';
-import { error, type Path, type Problem } from '../core/problem';
+import { error, warning, type Path, type Problem } from '../core/problem';
 import { copyState } from '../core/state';
 import { parseWith } from './issues';
 import { applyOverride, misspeltRemoval, resolveDotted, type Override } from './overrides';
 import { gridParams } from './schema';
-import { startsWith, valueAt, type Tree } from './tree';
+import { sizeOf, startsWith, valueAt, type Tree } from './tree';
 
 export const BASE = 'base';
 
@@ -31,8 +31,15 @@ export function expandGrid(written: Tree): { cells: Cell[]; problems: Problem[] 
   const variants = Object.entries(grid?.variants ?? {});
   const axes = Object.entries(grid?.sweep ?? {});
   const size = axes.reduce((product, [, values]) => product * values.length, 1 + variants.length);
-  if (size > LIMITS.variants) {
-    const message = `This makes ${size} variants, and the limit is ${LIMITS.variants}. Try fewer values.`;
+  const largest = (trees: unknown[]): number => trees.reduce<number>((most, tree) => Math.max(most, sizeOf(tree)), 0);
+  const values = axes.reduce(
+    (sum, [, swept]) => sum + largest(swept),
+    sizeOf(raw) + largest(variants.map(([, changes]) => changes)),
+  );
+  const most = Math.max(1, Math.min(LIMITS.variants, Math.floor(LIMITS.gridValues / values)));
+  if (size > most) {
+    const limit = most < LIMITS.variants ? `for a scenario of ${values} values the limit` : 'the limit';
+    const message = `This makes ${size} variants, and ${limit} is ${most}. Try fewer.`;
     return {
       cells: [],
       problems: [error('too-many-variants', [axes.length > 0 ? 'sweep' : 'variants'], message, { onKey: true })],
@@ -49,6 +56,8 @@ export function expandGrid(written: Tree): { cells: Cell[]; problems: Problem[] 
   const override = (cell: Cell, dotted: string, value: unknown, key: Path, valuePath: Path): void => {
     const targets = resolveDotted(cell.raw, dotted, key);
     if (!Array.isArray(targets)) return void problems.push(targets);
+    if (targets.length === 0 && value !== null && (key[0] === 'variants' || variants.length === 0))
+      problems.push(warning('no-match', key, `"${dotted}" matches nothing. Correct or remove it.`, { onKey: true }));
     const slip =
       value === null && targets.length === 1 ? misspeltRemoval(cell.raw, targets[0], dotted, key) : undefined;
     if (slip) return void problems.push(slip);

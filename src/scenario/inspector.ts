@@ -5,7 +5,7 @@ import { definitionOf, type Spec } from '../core/component';
 import type { EnvironmentShape } from '../core/environments/environment';
 import { dataSources } from '../sources';
 import type { Access, DataShape } from '../sources/source';
-import type { Clock } from './clock';
+import { rowFinder, type Clock } from './clock';
 
 export interface DataFacts extends DataShape, Clock {
   /** Absent when only the start of the data was read; its columns may then lack series too. */
@@ -28,12 +28,13 @@ export interface ModuleFacts {
 
 export type ModuleKind = 'environment' | 'policy' | 'detector';
 
-/** For checking while typing: it reads only the start of a file, makes no request and runs no code. */
+/** For checking while typing: it reads only the start of a large file, makes no request and runs no code. */
 export function quickInspector(access: Access): Inspector {
   return {
     async data(spec) {
-      const shape = await definitionOf(dataSources, spec).peek(spec, access);
-      return { ...shape, rowAt: shape.hasTime ? () => 0 : undefined };
+      const { times, ...shape } = await definitionOf(dataSources, spec).peek(spec, access);
+      const rowAt = rowFinder(times?.length ?? 0, (row) => times![row]);
+      return { ...shape, rows: times?.length, rowAt: shape.hasTime ? rowAt : undefined };
     },
     async module(spec) {
       moduleFile(spec, access);

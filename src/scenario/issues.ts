@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import { componentBehind } from '../core/component';
+import { LIMITS } from '../core/limits';
 import { error, unknownName, type Path, type Problem } from '../core/problem';
-import { optionFor, roleOf, schemaAt, typeOfOption, unwrap } from './schema-walk';
+import { optionFor, schemaAt, typeOfOption, unwrap } from './schema-walk';
 import { childAt, isTree, valueAt } from './tree';
+import { cureFor, expectation, shown } from './wrong-type';
 
 export type Parsed<T> = { value: T; problems: [] } | { value?: undefined; problems: Problem[] };
 
@@ -10,7 +12,7 @@ export type Parsed<T> = { value: T; problems: [] } | { value?: undefined; proble
 export function parseWith<T>(schema: z.ZodType<T>, value: unknown, at: Path = []): Parsed<T> {
   const parsed = schema.safeParse(value, { jitless: true });
   if (parsed.success) return { value: parsed.data, problems: [] };
-  const problems = parsed.error.issues.flatMap((issue) => explain(issue, schema, value, at));
+  const problems = parsed.error.issues.slice(0, LIMITS.problems).flatMap((issue) => explain(issue, schema, value, at));
   // A key that is only misspelt is not missing too.
   const meant = problems.flatMap(({ code, path, fix }) =>
     code === 'unknown-key' && fix?.kind === 'replace' ? [[...path.slice(0, -1), fix.text].join()] : [],
@@ -33,11 +35,7 @@ function explain(issue: z.core.$ZodIssue, root: z.ZodType, rootValue: unknown, a
   const schema = optionFor(declared, value);
   const name = nameOf(path);
   if (issue.code === 'unrecognized_keys') {
-    const free = Object.keys((schema as z.ZodObject).shape).filter((key) => childAt(value, key) === undefined);
-    return issue.keys.map((key) => {
-      const problem = unknownName('key', key, free, [...path, key], true);
-      return { ...problem, fix: problem.fix ?? { kind: 'remove' } };
-    });
+    return issue.keys.slice(0, LIMITS.problems).map((key) => unknownKey(key, schema as z.ZodObject, value, path));
   }
   if (value === undefined) return [missingKey(declared, parent, path)];
   if (issue.code === 'invalid_union' && schema !== unwrap(declared)) return parseWith(schema, value, path).problems;
@@ -61,58 +59,35 @@ function explain(issue: z.core.$ZodIssue, root: z.ZodType, rootValue: unknown, a
     return [
       error('no-value', path, `${name} has no value. Give it ${expectation(declared)}, or remove it.`, { onKey: true }),
     ];
-  const text = repaired(schema, value);
-  const cure = text === undefined ? '' : ` Write ${text}.`;
-  const fix = text === undefined ? undefined : { kind: 'replace' as const, text };
+  if (path.length === 2 && path[1] === 'type' && parent instanceof z.ZodRecord) {
+    const message = `Each of the "${path[0]}" needs a name of your choice. Write it as my-name: { type: ${String(value)} }.`;
+    return [error('missing-name', path, message, { onKey: true })];
+  }
   const wanted = issue.code === 'invalid_format' ? issue.message : expectation(declared);
+  const { cure, fix } = cureFor(schema, value, path);
   return [error('wrong-type', path, `${name} must be ${wanted}, not ${shown(value)}.${cure}`, { fix })];
+}
+
+function unknownKey(key: string, schema: z.ZodObject, value: unknown, at: Path): Problem {
+  const path = [...at, key];
+  if (key.includes(':') && Object.hasOwn(schema.shape, key.split(':')[0])) return missingSpace(key, path);
+  const free = Object.keys(schema.shape).filter((known) => childAt(value, known) === undefined);
+  const problem = unknownName('key', key, free, path, true);
+  const type = componentBehind(schema)?.type;
+  const message =
+    free.length === 0 && type ? `Unknown key "${key}": ${type} takes no other. Remove it.` : problem.message;
+  return { ...problem, message, fix: problem.fix ?? { kind: 'remove' } };
+}
+
+function missingSpace(key: string, path: Path): Problem {
+  const message = `YAML needs a space after a key’s colon. Write ${key.replace(':', ': ')}.`;
+  return error('unknown-key', path, message, { onKey: true });
 }
 
 function nameOf(path: Path): string {
   const key = path.at(-1);
   if (key === undefined) return 'A scenario';
   return typeof key === 'number' ? `Item ${key + 1} of ${nameOf(path.slice(0, -1))}` : `"${key}"`;
-}
-
-function shown(value: unknown): string {
-  if (isTree(value)) return Array.isArray(value) ? 'a list' : 'a mapping';
-  return typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : String(value);
-}
-
-function expectation(declared: z.ZodType): string {
-  const schema = unwrap(declared);
-  if (schema instanceof z.ZodDiscriminatedUnion)
-    return `a mapping with a type, such as { type: ${typeOfOption(schema.options[0] as z.ZodType)} }`;
-  if (schema instanceof z.ZodUnion) return (schema.options as z.ZodType[]).map(expectation).join(' or ');
-  if (schema instanceof z.ZodEnum) return `one of ${schema.options.join(', ')}`;
-  if (schema instanceof z.ZodLiteral) return String(schema.value);
-  if (schema instanceof z.ZodNumber) {
-    return roleOf(schema)
-      ? 'a whole number of steps, or a duration such as 3h'
-      : schema.isInt
-        ? 'a whole number'
-        : 'a number';
-  }
-  if (schema instanceof z.ZodArray) return 'a list, with each item after "- " or within [ ]';
-  if (schema instanceof z.ZodBoolean) return 'true or false';
-  return schema instanceof z.ZodString ? 'text' : 'a mapping of keys to values';
-}
-
-/** What the user plainly meant, written as YAML takes it. */
-function repaired(schema: z.ZodType, value: unknown): string | undefined {
-  if (schema instanceof z.ZodString) return typeof value === 'number' ? `"${value}"` : undefined;
-  if (typeof value !== 'string') return undefined;
-  if (schema instanceof z.ZodDiscriminatedUnion) return /^[\w-]+$/.test(value) ? `{ type: ${value} }` : undefined;
-  if (schema instanceof z.ZodBoolean)
-    return /^(yes|on|true)$/i.test(value) ? 'true' : /^(no|off|false)$/i.test(value) ? 'false' : undefined;
-  if (!(schema instanceof z.ZodNumber)) return undefined;
-  const digits = value
-    .trim()
-    .replace('−', '-')
-    .replace(/(?<=^-?[1-9][\d,_ ]*)[,_ ](?=\d{3}(\D|$))/g, '')
-    .replace(',', '.');
-  const number = digits.endsWith('%') ? Number(digits.slice(0, -1)) / 100 : Number(digits);
-  return digits === '' || !Number.isFinite(number) ? undefined : String(Number(number.toPrecision(15)));
 }
 
 function outOfRange(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig, value: unknown, path: Path): Problem {
@@ -150,6 +125,8 @@ function badType(choice: z.ZodDiscriminatedUnion, value: unknown, path: Path): P
   const types = (choice.options as z.ZodType[]).map(typeOfOption);
   const type = childAt(value, 'type');
   if (type !== undefined && type !== null) return unknownName('type', String(type), types, [...path, 'type']);
+  const glued = Object.keys(value as object).find((key) => key.startsWith('type:'));
+  if (glued !== undefined) return missingSpace(glued, [...path, glued]);
   const slip = Object.keys(value as object)
     .map((key) => unknownName('key', key, ['type'], [...path, key], true))
     .find(({ fix }) => fix);

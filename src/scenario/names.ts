@@ -8,6 +8,7 @@ import { error, unknownName, type Problem } from '../core/problem';
 import { indexOfName } from '../sources/files/cells';
 import { scenarioSchema, type Scenario } from './schema';
 import { roleOf, walk } from './schema-walk';
+import type { Tree } from './tree';
 
 /** Each metric's name, and that of each of its series. */
 export function metricNames(metrics: readonly Column[]): string[] {
@@ -27,6 +28,13 @@ export interface Known {
 export function matchMetric(name: string, { metrics, loose, partial }: Known): string | undefined {
   const found = metrics[loose ? indexOfName(metrics, name) : metrics.indexOf(name)];
   return found ?? (partial && metrics.some((metric) => name.startsWith(`${metric}.`)) ? name : undefined);
+}
+
+/** YAML reads the name in `arm: 1` as a number. */
+export function namesAsText(raw: Tree): void {
+  walk(scenarioSchema, raw, (schema, value) =>
+    typeof value === 'number' && schema.type === 'string' && roleOf(schema) ? String(value) : undefined,
+  );
 }
 
 /** Checks every arm and metric that `parts` names, and respells metrics as the source does. */

@@ -3,7 +3,7 @@ import { OPERATIONS } from '../core/drift/drift';
 import { error, nearestName, unknownName, type Path, type Problem } from '../core/problem';
 import { copyState } from '../core/state';
 import { scenarioSchema } from './schema';
-import { optionFor, schemaAt } from './schema-walk';
+import { optionFor, schemaAt, unwrap } from './schema-walk';
 import { isTree, keysOf, valueAt, type Tree } from './tree';
 
 /** A value that a variant or a sweep put into the scenario. */
@@ -30,12 +30,21 @@ function holdsDottedKeys(path: Path): boolean {
   );
 }
 
+function isList(root: Tree, path: Path): boolean {
+  const schema = schemaAt(scenarioSchema, root, path);
+  return schema !== undefined && unwrap(schema) instanceof z.ZodArray;
+}
+
 /** The places that a dotted path leads to, or the mistake in it. `written` is where the dotted path stands. */
 export function resolveDotted(root: Tree, dotted: string, written: Path): Path[] | Problem {
   const follow = (at: Path, parts: string[]): Path[] | Problem => {
     const node = valueAt(root, at);
     if (parts.length === 0) return [at];
     if (!isTree(node)) {
+      if (node === undefined && parts[0] !== '*' && isList(root, at)) {
+        const message = `There is no "${at.join('.')}" to change. Give the whole list, or add one to the file.`;
+        return error('bad-path', written, message, { onKey: true });
+      }
       if (node === undefined)
         return holdsDottedKeys(at)
           ? [[...at, parts.join('.')]]

@@ -14,11 +14,12 @@ import { streamLayout } from '../core/streams/stream-source';
 import { budgetsOf } from './budgets';
 import { checkCorrelation, checkDrift } from './check-drift';
 import { checkDetectors, checkExpect, checkGuardrails, checkResponse, checkSections } from './check-setup';
-import { convertToSteps } from './clock';
+import { checkStepLength, convertToSteps } from './clock';
 import type { Cell } from './grid';
+import { idleParts } from './idle-parts';
 import type { DataFacts, Inspector, ModuleKind } from './inspector';
 import { parseWith } from './issues';
-import { checkByArm, checkNames, fillWatched, metricNames, type Known } from './names';
+import { checkByArm, checkNames, fillWatched, metricNames, namesAsText, type Known } from './names';
 import { parseScenario } from './parse-scenario';
 import type { PlannedVariant } from './plan';
 import { dataSchema, DEFAULT_REPLICATES, DEFAULT_STEPS, scenarioSchema, type Scenario } from './schema';
@@ -51,7 +52,8 @@ export async function planVariant(
   const stepMs = (typeof raw.stepEvery === 'string' && parseDuration(raw.stepEvery)) || facts?.stepMs;
   // When the data cannot be read, its times cannot be judged either.
   const clock = raw.data !== undefined && !facts ? PLACEHOLDER_CLOCK : { stepMs, rowAt: facts?.rowAt };
-  problems.push(...convertToSteps(scenarioSchema, raw, clock));
+  problems.push(...checkStepLength(raw.stepEvery, facts?.stepMs), ...convertToSteps(scenarioSchema, raw, clock));
+  namesAsText(raw);
   const sections = checkSections(raw);
   const { scenario, problems: invalid } = parseScenario(raw);
   const misspeltSection = invalid.some(({ code, path }) => code === 'unknown-key' && path.length === 1);
@@ -79,10 +81,12 @@ export async function planVariant(
   const { layout, known } = resolveNames(scenario, shape, facts, problems);
   if (layout === undefined) return { problems };
   const experiment = experimentOf(scenario, layout, facts, stepMs);
-  problems.push(...checkDrift(experiment, known), ...checkDetectors(experiment), ...checkGuardrails(experiment));
+  const drifts = checkDrift(experiment, known);
+  problems.push(...drifts.problems, ...checkDetectors(experiment), ...checkGuardrails(experiment));
   problems.push(...checkResponse(scenario, experiment), ...checkExtent(scenario, experiment, facts));
   if (whole && !known.partial) problems.push(...checkExpect(scenario, experiment));
   if (failed()) return { problems };
+  problems.push(...idleParts(raw, experiment, drifts.previews));
 
   const usual =
     options.defaultBudgetMs && stepMs ? Math.max(10, Math.round(options.defaultBudgetMs / stepMs)) : undefined;
@@ -107,6 +111,7 @@ function readableData(raw: unknown): Spec | undefined {
   if (raw === undefined) return undefined;
   const data = copyState(raw);
   convertToSteps(dataSchema, data, PLACEHOLDER_CLOCK);
+  namesAsText({ data });
   return parseWith(dataSchema, data).value;
 }
 

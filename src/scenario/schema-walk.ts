@@ -5,8 +5,8 @@ import { childAt, isTree, keysOf } from './tree';
 
 /** Without its optional and default wrappers. */
 export function unwrap(schema: z.ZodType): z.ZodType {
-  const wrapped = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault;
-  return wrapped ? unwrap(schema.unwrap() as z.ZodType) : schema;
+  const wrapped = schema.type === 'optional' || schema.type === 'default' || schema.type === 'prefault';
+  return wrapped ? unwrap((schema as z.ZodOptional).unwrap() as z.ZodType) : schema;
 }
 
 export function roleOf(schema: z.ZodType): Role | undefined {
@@ -21,8 +21,8 @@ export function typeOfOption(option: z.ZodType): string {
 /** The part of a schema that is meant for `value`. A union stays one when no option is. */
 export function optionFor(schema: z.ZodType, value: unknown): z.ZodType {
   const plain = unwrap(schema);
-  if (!(plain instanceof z.ZodUnion)) return plain;
-  const options = plain.options as z.ZodType[];
+  if (plain.type !== 'union') return plain;
+  const options = (plain as z.ZodUnion).options as z.ZodType[];
   if (plain instanceof z.ZodDiscriminatedUnion) {
     return options.find((option) => typeOfOption(option) === childAt(value, 'type')) ?? plain;
   }

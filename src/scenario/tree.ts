@@ -19,6 +19,11 @@ export function keysOf(node: Tree): (string | number)[] {
   return Array.isArray(node) ? [...node.keys()] : Object.keys(node);
 }
 
+/** How many single values it holds. */
+export function sizeOf(node: unknown): number {
+  return isTree(node) ? Object.values(node).reduce<number>((sum, child) => sum + sizeOf(child), 0) : 1;
+}
+
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.length <= path.length && prefix.every((key, i) => key === path[i]);
 }

@@ -24,6 +24,11 @@ export interface DataShape {
   hasTime: boolean;
 }
 
+export interface Glimpse extends DataShape {
+  /** Each row's time, in order, where the data is small enough to have been read whole. NaN without times. */
+  times?: Float64Array;
+}
+
 /** Data read whole into a file of raw rows, which any thread can open as a `Table`. Plain data. */
 export interface Spool extends DataShape {
   file: string;
@@ -37,7 +42,7 @@ export interface Spool extends DataShape {
 
 /** Mistakes are thrown as `ProblemError`, with paths relative to the scenario's `data`. */
 export interface DataDefinition<Shape extends z.ZodRawShape = z.ZodRawShape> extends Component<Shape> {
-  peek(params: ParamsOf<Shape>, access: Access): Promise<DataShape>;
+  peek(params: ParamsOf<Shape>, access: Access): Promise<Glimpse>;
   /** Reads everything into the spool file `file`, in flat memory. */
   load(params: ParamsOf<Shape>, access: Access, file: string, signal?: AbortSignal): Promise<Spool>;
   /** As `load`, for a watch: up to now, and without a last row that is not yet whole. */

@@ -1,8 +1,9 @@
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describeDuration } from '../../core/duration';
 import { counted, LIMITS } from '../limits';
 import { blocksOf, breathe, rewrite, writeRows } from '../rows';
-import type { DataShape, Spool } from '../source';
+import type { DataShape, Glimpse, Spool } from '../source';
 import { dataColumn, describeSpool, usualStep } from '../spool';
 import { isoTime } from '../../core/time';
 import { Buckets, gatheredColumns, planGathering, SeriesNames, type Gathering } from './buckets';
@@ -11,6 +12,9 @@ import type { Layout } from './layout';
 import { reverseRows, sortRows } from './order';
 import { readRecords, RecordCleaner } from './records';
 import { fileFault } from './text-file';
+
+/** A file this small is read in a few milliseconds, so it can be checked whole while the user types. */
+const SMALL_BYTES = 2 ** 18;
 
 function shapeOf(source: DataFile, layout: Layout, series: SeriesNames): DataShape {
   const gathering = planGathering(layout, source.params);
@@ -27,7 +31,7 @@ function shapeOf(source: DataFile, layout: Layout, series: SeriesNames): DataSha
   return { columns, headers: layout.headers, hasTime: layout.time !== undefined, stepMs: gathering?.everyMs };
 }
 
-export async function peekFile(source: DataFile): Promise<DataShape> {
+export async function peekFile(source: DataFile): Promise<Glimpse> {
   const { layout, head } = await surveyFile(source, 'head');
   const series = new SeriesNames(layout.numbers.length + 1);
   const times: number[] = [];
@@ -39,7 +43,13 @@ export async function peekFile(source: DataFile): Promise<DataShape> {
     });
   }
   const shape = shapeOf(source, layout, series);
-  return { ...shape, stepMs: shape.stepMs ?? usualStep(times) };
+  const stepMs = shape.stepMs ?? usualStep(times);
+  if (statSync(source.file).size > SMALL_BYTES || layout.open.length > 0 || planGathering(layout, source.params))
+    return { ...shape, stepMs };
+  const all: number[] = [];
+  const { headers } = await readRecords(source, layout, (row) => void all.push(row[0]));
+  const whole = all.length > 0 && headers.length === layout.headers.length;
+  return { ...shape, stepMs, times: whole ? Float64Array.from(all).sort() : undefined };
 }
 
 /** What a pass over the file found. Its records are in the spool: a time, the numbers, and any series' number. */
