@@ -9,7 +9,6 @@ import type { Guard } from '../core/guardrails/guard';
 import type { Responder } from '../core/monitor/responder';
 import type { Feedback, Request } from '../core/policies/policy';
 import { error, ProblemError, unknownName } from '../core/problem';
-import { numberOf } from './rows';
 import { NO_EVENTS, RunningService } from './service';
 import { createService, type Tuning } from './tuning';
 import type { Bandit, Choice, ComponentSpec, PolicyOptions, ScenarioSource, ServiceOptions, Visitor } from './types';
@@ -49,6 +48,12 @@ function indexIn(names: readonly string[], name: string | undefined, what: strin
   const index = names.indexOf(name!);
   if (index < 0) throw new RangeError(unknownName(what, String(name), names, []).message);
   return index;
+}
+
+/** Nothing may be missing: one NaN would blank the total of a whole step. */
+function finite(value: unknown, name: string): number {
+  if (Number.isFinite(value)) return value as number;
+  throw new TypeError(`${name} is ${typeof value === 'string' ? 'text' : String(value)}. Give a finite number.`);
 }
 
 class RunningBandit extends RunningService implements Bandit {
@@ -124,7 +129,8 @@ class RunningBandit extends RunningService implements Bandit {
   learn(choice: Choice, reward: number, given?: Readonly<Record<string, number>>): readonly DriftEvent[] {
     const { feedback, metrics, needed, layout, state } = this;
     // All is checked before anything changes, so that a bad call costs nothing.
-    if (!Number.isFinite(reward)) throw new TypeError(`The reward is ${String(reward)}. Give a finite number.`);
+    finite(reward, 'The reward');
+    const purchases = given?.purchases === undefined ? Number(reward > 0) : finite(given.purchases, 'purchases');
     const arm = indexIn(layout.arms, choice.arm, 'arm');
     const server = indexIn(SERVED_BY, choice.servedBy, 'servedBy');
     if (server > 0 && !this.experiment.onAlarm?.fallback)
@@ -132,13 +138,13 @@ class RunningBandit extends RunningService implements Bandit {
     const segment = this.describe(choice);
     for (let i = 0; i < needed.length; i++) {
       const { name } = layout.accounts.metrics[needed[i]];
-      metrics[needed[i]] = numberOf(given?.[name], name);
+      metrics[needed[i]] = finite(given?.[name], name);
     }
 
     const totals = state.totals[arm];
     totals.count += 1;
     totals.reward += reward;
-    totals.conversions += given?.purchases ?? Number(reward > 0);
+    totals.conversions += purchases;
     for (let i = 0; i < needed.length; i++) totals.metrics[needed[i]] += metrics[needed[i]];
     if (state.pending[segment][arm] > 0) state.pending[segment][arm] -= 1;
     feedback.step = this.step;
@@ -160,6 +166,7 @@ class RunningBandit extends RunningService implements Bandit {
   }
 
   respond(reason: string, stepsAgo = 0): readonly DriftEvent[] {
+    finite(stepsAgo, 'stepsAgo');
     if (!this.inFallback) this.responder.respond(this.step, this.step - stepsAgo, reason);
     return this.takeEvents();
   }

@@ -5,19 +5,22 @@ import type { DataColumn } from '../core/table';
 import type { SpoolStore } from '../runner/spools';
 import type { Spool } from '../sources/source';
 import { dataColumn, describeSpool, naturalOrder } from '../sources/spool';
-import { parseMoment } from '../sources/time';
+import { parseDate } from '../sources/time';
 import type { Row, Time, Value } from './types';
 
 /** The name of a metric that is given as bare numbers. */
 export const ONLY_METRIC = 'value';
+
+/** The range of a `Date`. */
+const LATEST_MS = 8.64e15;
 
 export function isRow(given: unknown): given is Row {
   return typeof given === 'object' && given !== null;
 }
 
 export function millisecondsOf(time: unknown): number {
-  const ms = typeof time === 'string' ? parseMoment(time, Date.now()) : time instanceof Date ? time.getTime() : time;
-  if (Number.isFinite(ms)) return ms as number;
+  const ms = typeof time === 'string' ? parseDate(time) : time instanceof Date ? time.getTime() : time;
+  if (typeof ms === 'number' && Math.abs(ms) <= LATEST_MS) return ms;
   throw new TypeError(`${String(time)} is not a time. Give a Date, epoch milliseconds or ISO 8601.`);
 }
 
@@ -29,10 +32,12 @@ export function numberOf(value: unknown, name: string): number {
   throw new TypeError(`The metric "${name}" ${fault}. Give a number, or null for a missing value.`);
 }
 
-/** An arm with no traffic may be left out of its metric. */
+/** A series is found under its metric, where an arm with no traffic may be left out, or by its own name. */
 export function cellOf(row: Row, { name, metric, series }: DataColumn): number {
   const value = row[metric];
-  if (series === undefined || value === null) return numberOf(value, metric);
+  if (series === undefined) return numberOf(value, metric);
+  if (row[name] !== undefined) return numberOf(row[name], name);
+  if (value === null) return NaN;
   if (!isRow(value)) throw new TypeError(`The metric "${metric}" has several series. Give { ${series}: …, … }.`);
   return Object.hasOwn(value, series) ? numberOf(value[series] ?? null, name) : NaN;
 }

@@ -20,6 +20,7 @@ export abstract class RunningService implements Service {
   /** The subclass's own state. */
   protected abstract readonly state: State;
   private readonly streams: RandomStreams;
+  private readonly byDetector: Record<string, number>;
   private readonly progress = { step: 0, events: [] as DriftEvent[] };
 
   constructor(
@@ -28,6 +29,7 @@ export abstract class RunningService implements Service {
   ) {
     this.experiment = tuning.experiment;
     this.row = new Float64Array(rowColumns(this.experiment).length).fill(NaN);
+    this.byDetector = Object.fromEntries(Object.entries(this.experiment.detectors).map(([name, spec]) => [name, spec.threshold!]));
     this.streams = new RandomStreams(this.experiment.seed, 0);
     this.parts = assemble(this.experiment, supplies, {
       row: this.row,
@@ -42,14 +44,15 @@ export abstract class RunningService implements Service {
   }
 
   get thresholds(): Record<string, number> {
-    return Object.fromEntries(Object.entries(this.experiment.detectors).map(([name, spec]) => [name, spec.threshold!]));
+    return { ...this.byDetector };
   }
 
   get evidence(): Record<string, number> {
-    const columns = rowColumns(this.experiment);
-    return Object.fromEntries(
-      columns.flatMap(({ name, role }, at) => (role === 'evidence' ? [[name, this.row[at]]] : [])),
-    );
+    const { watchers, guards } = this.parts.monitor;
+    const first = this.row.length - guards.length - watchers.length;
+    const evidence = this.thresholds;
+    for (let w = 0; w < watchers.length; w++) evidence[watchers[w].name] = this.row[first + w];
+    return evidence;
   }
 
   save(): string {
