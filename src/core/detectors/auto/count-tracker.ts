@@ -21,8 +21,8 @@ export class CountTracker extends Tracker {
     this.exposure = new Exposure(profile);
   }
 
-  override explain(): Finding {
-    const finding = super.explain();
+  protected override finding(): Finding {
+    const finding = super.finding();
     return this.profile.ceiling === undefined ? finding : { ...finding, direction: OPPOSITE[finding.direction] };
   }
 

@@ -50,14 +50,13 @@ export class MeasureTracker extends Tracker {
         : undefined;
   }
 
-  override explain(): Finding {
+  protected override finding(): Finding {
     const { memory } = this;
     const { count, values } = memory;
-    const shift = this.level.split();
     const start = this.spreadStart();
     if (start === undefined) {
       // Where the level roams, the one that a change left is the latest.
-      return this.finding(shift.direction, shift.changeStep, shift.age, roams(this.profile) ? shift.age : KEPT);
+      return super.finding(roams(this.profile) ? this.level.age() : KEPT);
     }
     const end = Math.max(start, count - KEPT + 32);
     const before = summarise(memory, values, 0, end).sd;

@@ -21,8 +21,8 @@ const LASTING = 64;
 const CERTAIN = 20;
 /** A slope explains up to three quarters of a true step too, so what the step has beyond it counts this many times. */
 const STEP_CREDIT = 3;
-/** A slope that goes on long enough must alarm again, in case the first alarm was a false one. */
-const LEAST_SHARE = 0.2;
+/** In standard deviations: a slope that has made a step this large is news again. */
+const LARGE_STEP = 1.2;
 /**
  * Noise has many more chances to fake a short change than a long one, since short windows are nearly independent.
  * This many nats per doubling of a change's age, up to `BONUS_OCTAVES`, spread the budget more evenly over ages.
@@ -79,8 +79,9 @@ export abstract class Tracker {
   }
 
   explain(): Finding {
-    const { direction, changeStep, age } = this.level.split();
-    return this.finding(direction, changeStep, age);
+    // The last search may be some observations old.
+    this.search();
+    return this.finding();
   }
 
   /** Begins a new stretch. */
@@ -125,18 +126,21 @@ export abstract class Tracker {
     }
     const evidence = this.level.maximise(family, dispersion, rises, drops);
     if (slope.sign !== (level.bestIsRise ? 1 : -1)) return evidence;
-    const beyond = evidence - this.level.gain() * slopeEvidence(slope);
-    return clamp(STEP_CREDIT * beyond, LEAST_SHARE * evidence, evidence);
+    const gain = this.level.gain();
+    const age = this.level.age();
+    if (2 * evidence * level.count > gain * LARGE_STEP ** 2 * age * (level.count - age)) return evidence;
+    return clamp(STEP_CREDIT * (evidence - gain * slopeEvidence(slope)), 0, evidence);
   }
 
-  /** A change of level that began `age` observations ago, at about `step`. */
-  protected finding(direction: Finding['direction'], step: number, age: number, reach = KEPT): Finding {
+  /** The change of level that the last search found, measured from at most `reach` observations before it. */
+  protected finding(reach = KEPT): Finding {
+    const { direction, changeStep, age } = this.level.split();
     const { memory } = this;
     const { count, values } = memory;
     const start = this.sharpened(count - age);
     return {
       direction,
-      changeStep: age < KEPT ? memory.steps[start % KEPT] : step,
+      changeStep: age < KEPT ? memory.steps[start % KEPT] : changeStep,
       aspect: 'level',
       before: summarise(memory, values, start - reach, start).mean,
       after: summarise(memory, values, start, count).mean,
