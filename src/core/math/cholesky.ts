@@ -22,3 +22,21 @@ export function cholesky(matrix: ArrayLike<number>, size: number, lower: Float64
   }
   return valid;
 }
+
+/** The x with `matrix`·x = `vector`, for a positive semi-definite matrix. Columns that add nothing get 0. */
+export function solvePositive(matrix: ArrayLike<number>, vector: readonly number[]): number[] {
+  const size = vector.length;
+  const lower = new Float64Array(size * size);
+  cholesky(matrix, size, lower);
+  const x = [...vector];
+  const divided = (i: number): number => (lower[i * size + i] > 0 ? x[i] / lower[i * size + i] : 0);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j < i; j++) x[i] -= lower[i * size + j] * x[j];
+    x[i] = divided(i);
+  }
+  for (let i = size - 1; i >= 0; i--) {
+    for (let j = i + 1; j < size; j++) x[i] -= lower[j * size + i] * x[j];
+    x[i] = divided(i);
+  }
+  return x;
+}

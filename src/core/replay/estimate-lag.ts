@@ -6,7 +6,7 @@ const SHAPES = [
   ...[0.1, 0.25, 0.5].map((instant) => ({ stages: 1, instant })),
 ];
 /** How much the fit, in units of its own dispersion, must improve to justify a lag or a shape (χ² at about 0.1%). */
-const CONVINCING = 11;
+export const CONVINCING = 11;
 const NO_LAG: LagLaw = { mean: 0, ...SHAPES[0] };
 const BLOCKS = 16;
 const HOURS = 24;

@@ -1,10 +1,13 @@
 import type { Table } from '../table';
 import { estimateLag } from './estimate-lag';
+import { refineLag } from './lag-histogram';
 import type { Survey } from './replay';
 import type { ReplayLayout } from './replay-layout';
 import type { ReplayParams } from './replay-params';
 
-const ROWS_SURVEYED = 20_000;
+const ROWS_SURVEYED = 50_000;
+/** The mean lag shows in every cycle of traffic, and its search is slow. Its shape shows only in surges. */
+const ROWS_FOR_MEAN = 20_000;
 const VALUES_SURVEYED = 2_000_000;
 /** The time comes before the first column. */
 const TIME = -1;
@@ -24,7 +27,13 @@ export function surveyData(table: Table, layout: ReplayLayout, { rates, exclude 
   const lags = Object.entries(rates).map(([name, { lag }]) => {
     const series = layout.rates.filter(({ rate }) => rate === name);
     const counted = series.map(({ count, of }) => ({ counts: countsOf(count), chances: valuesOf(of) }));
-    return [name, estimateLag(counted, valuesOf(TIME), lag)] as const;
+    const early = counted.map(({ counts, chances }) => ({
+      counts: counts.subarray(0, ROWS_FOR_MEAN),
+      chances: chances.subarray(0, ROWS_FOR_MEAN),
+    }));
+    const timesMs = valuesOf(TIME);
+    const law = refineLag(counted, estimateLag(early, timesMs.subarray(0, ROWS_FOR_MEAN), lag), timesMs);
+    return [name, { ...law, mean: lag ?? law.mean }] as const;
   });
   const countColumns = [...table.columns.keys()].filter(
     (column) =>
