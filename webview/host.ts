@@ -40,6 +40,7 @@ export class Host {
   private receive(message: HostMessage): void {
     switch (message.type) {
       case 'state':
+        setTimeout(() => this.post({ type: 'shown' }));
         this.key = message.key;
         if (this.api.getState()?.key !== this.key) this.choices = {};
         return this.show(message.state);

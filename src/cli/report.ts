@@ -1,3 +1,4 @@
+import { drillVerdict } from '../results/drill';
 import { excludesZero } from '../results/estimate';
 import {
   countOf,
@@ -201,7 +202,7 @@ function several(variants: readonly VariantResult[], axes?: string[]): string[][
   });
   const few = variants.length <= VERDICTS_LISTED;
   return [
-    [runVerdict(variants) ?? []].flat(),
+    [drillVerdict(variants) ?? runVerdict(variants) ?? []].flat(),
     few ? table(variants.map((variant) => [variant.label, verdict(variant).text])) : [],
     table([[...header, ''], ...values]),
     values.some((row) => row.some((cell) => cell.endsWith('*'))) ? ['  * no better than chance'] : [],

@@ -19,6 +19,8 @@ export interface LiveView {
   window: LiveWindow;
   /** The window up to the newest row, in at most about 2,000 points, with its events. Absent until the first row. */
   trace?: Trace;
+  /** The metrics that each detector watches. */
+  watched?: [detector: string, metrics: string[]][];
   /** What began the fallback that is serving now. */
   fallback?: ModeEvent;
   /** Guardrails that are breached now. */

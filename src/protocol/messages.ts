@@ -17,6 +17,8 @@ export type HostMessage =
 export type ViewMessage =
   /** Sent each time the page loads, which is also whenever a hidden panel is shown again. */
   | { type: 'ready' }
+  /** The last state is drawn, and the next may be sent. */
+  | { type: 'shown' }
   /** `run` runs the scenario on show again or, in an empty panel, the one being edited. */
   | { type: 'run' | 'cancel' | 'new-scenario' | 'scan' | 'save-scenario' }
   /**

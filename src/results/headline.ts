@@ -35,15 +35,16 @@ function detectionFigures(variant: VariantResult): Figure[] {
   const { stepMs, changes } = variant;
   const path = ['detectors', name];
   const byChance = chance?.verdict === 'no-better';
+  const oftenByChance = chance !== undefined && chance.delay.n > 0 && (byChance || chance.missed.mean! < 0.5);
   // The bound is for a detector that keeps to the budget; a noisier one can look quicker.
   const alarmsTooOften = variant.totalBudget === undefined && (variant.totalAchieved ?? Infinity) < DEFAULT_BUDGET / 2;
   const delayNotes = [
-    byChance && chance.delay.n > 0 && `${formatSteps(chance.delay.mean, stepMs)} with no drift`,
+    oftenByChance && `${formatSteps(chance.delay.mean, stepMs)} with no drift`,
     !byChance && delay90 !== null && delay.n >= 10 && `9 in 10 within ${formatSteps(delay90, stepMs)}`,
     !byChance &&
       !alarmsTooOften &&
       changes[0]?.bound !== undefined &&
-      `information bound ${formatSteps(changes[0].bound, stepMs)}`,
+      `information bound about ${formatSteps(changes[0].bound, stepMs)}`,
   ];
   return [
     {

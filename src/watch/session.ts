@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { metricsOf } from '../core/monitor/watcher';
 import type { LiveControl, LiveView, LiveWindow } from '../protocol/live';
 import type { Trace } from '../results/series';
 import type { Watch, WatchOptions } from './api';
@@ -92,6 +93,7 @@ export abstract class Session implements Watch {
       window,
       stepMs: timeline?.experiment.stepMs,
       trace: timeline && timeline.step > 0 ? timeline.latest(window) : undefined,
+      watched: Object.entries(timeline?.experiment.detectors ?? {}).map(([name, spec]) => [name, metricsOf(spec)]),
       fallback: timeline?.fallback,
       breaches: timeline?.breaches ?? [],
       openAlarms: [],

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { embedState, packed, readEmbeddedState, type HostMessage, type PanelState } from '../../src/protocol';
+import { embedState, Pacer, packed, readEmbeddedState, type HostMessage, type PanelState } from '../../src/protocol';
 import { PROJECT } from '../support/editor-tools';
 import { detector, viewOf } from './fixtures';
 
@@ -56,6 +56,26 @@ describe('a packed message', () => {
       assert.equal(buffers.size, 1);
       assert.deepEqual(packed(message), message);
     }
+  });
+});
+
+describe('the pace of messages', () => {
+  const state = (name: string): HostMessage => ({ type: 'state', state: { status: 'running', name } });
+  const progress = (fraction: number): HostMessage => ({ type: 'progress', progress: { phase: 'running', fraction } });
+
+  it('skips to the newest state while the page draws, and holds back no answer', () => {
+    const sent: HostMessage[] = [];
+    const pacer = new Pacer((message) => sent.push(message));
+    const answer: HostMessage = { type: 'trace-failed', id: 1, message: '' };
+    for (const message of [state('a'), state('b'), progress(0.1), state('c'), progress(0.2), answer])
+      pacer.send(message);
+    assert.deepEqual(sent.splice(0), [state('a'), answer]);
+    pacer.shown();
+    assert.deepEqual(sent.splice(0), [state('c'), progress(0.2)]);
+    pacer.shown();
+    pacer.send(progress(0.3));
+    pacer.send(state('d'));
+    assert.deepEqual(sent, [progress(0.3), state('d')]);
   });
 });
 

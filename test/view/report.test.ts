@@ -78,7 +78,7 @@ describe('a report', () => {
       differences: { against: 'base', results: { 'detectors.watcher.delay': estimate(-5, 2) } },
     };
     await stage().report(done(world, [{ detectors: { watcher: detector() } }, noisy]));
-    await stage().sees(/^7no better than chance$/, '.variants td');
+    await stage().sees(/^7\.0no better than chance$/, '.variants td');
   });
 
   it('names the best point of a sweep, and tells ties from losers', async () => {
@@ -89,6 +89,41 @@ describe('a report', () => {
       /delay against size, for 3 variants\. Best: size 2\./,
     );
     assert.deepEqual(await sweep.locator('.legend li').allInnerTexts(), ['best', 'tie within the interval', 'worse']);
+  });
+
+  it('answers a drill with the smallest drop caught, and when', async () => {
+    const drill = (factor: number, delay90: number | null) => ({
+      label: `cvr ${factor}`,
+      sweep: { 'drift.0.scale.cvr': factor },
+      stepMs: 3_600_000,
+      detectors: { watcher: detector({ delay90 }) },
+      differences: { against: 'cvr 0.99', results: { 'detectors.watcher.delay': estimate(-5, 2) } },
+    });
+    await stage().report(done(world, [drill(0.99, null), drill(0.5, 2), drill(0.95, 20), drill(0.9, 6)]));
+    const { page } = stage();
+    assert.equal(
+      await page.locator('.overall').innerText(),
+      '9 times in 10, a drop of 5% is caught within 20 h, a drop of 10% within 6 h, a drop of 50% within 2 h. Not so a drop of 1%.',
+    );
+    const section = page.getByRole('region', { name: 'Drill' });
+    assert.match((await section.locator('canvas').getAttribute('aria-label'))!, /^a drop of 5% within 20 h; /);
+    assert.match(await section.innerText(), /Smallest drop caught[^]*Missed more than once in ten.*cvr 0\.99/);
+    assert.equal(await page.getByRole('img', { name: 'better', exact: true }).count(), 0);
+  });
+
+  it('says what a response is worth, and that a reward which never fell recovered at once', async () => {
+    const names = ['bestReward', 'regretAfterChange', 'guardrailRegret', 'fallbacks', 'recovery', 'unrecovered'];
+    const summary = Object.fromEntries(names.map((name) => [name, estimate(0)]));
+    const money = {
+      incidentsPerYear: 4,
+      savedPerIncident: estimate(1000, 30),
+      costPerFalseAlarm: estimate(50, 3),
+      falseAlarmsPerYear: estimate(12, 3),
+      netPerYear: estimate(3400, 300),
+    };
+    await stage().report(done(world, [{ source: 'environment', summary, money }]));
+    await stage().sees(/^Recoveryat once/, '.figure');
+    await stage().sees(/incident1,000 ± 30 × 4 a year.*false alarm50 ± 3 × 12 ± 3 a year.*year3,400 ± 300/, 'section');
   });
 
   it('lists a thousand variants a few at a time, and sorts them all', async () => {

@@ -126,6 +126,16 @@ describe('the live dashboard', () => {
     assert.equal(await stage().page.locator('.banner').count(), 1);
   });
 
+  it("names a played bandit's charts, and puts a watched metric first on real data", async () => {
+    const metrics = (...names: string[]) => names.map((name) => ({ ...world.columns[0], name }));
+    const titles = () => stage().page.locator('figcaption h3').allInnerTexts();
+    const bandit = [...metrics('reward', 'cvr', 'deltaRank'), { ...metrics('best')[0], role: 'truth' as const }];
+    await stage().panel(live({ trace: traceOf({ ...world, columns: bandit }) }));
+    assert.deepEqual(await titles(), ['Reward', 'CVR', 'Delta-Rank']);
+    await stage().show(live({ trace: traceOf({ ...world, columns: metrics('a', 'b') }), watched: [['drop', ['b']]] }));
+    assert.deepEqual(await titles(), ['b', 'a']);
+  });
+
   it('passes on pause, speed and window', async () => {
     await stage().panel(live({ speed: 100, stepMs: 1000 }));
     await stage().press('Pause');

@@ -61,7 +61,9 @@ export function ChartFigure(props: Props): VNode {
     <figure class="chart" data-bucket-steps={props.bucketSteps}>
       <figcaption>
         <h3 title={title}>{title}</h3>
-        <span class="note">{note}</span>
+        <span class="note" title={note}>
+          {note}
+        </span>
         <button class="quiet" aria-label={`Save ${title} as PNG`} title="Save as PNG" onClick={save}>
           PNG
         </button>

@@ -50,5 +50,6 @@ const PLAIN = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 12 });
 export function tickLabel(value: number, ticks: readonly { value: number }[]): string {
   if (value !== 0 && Math.abs(value) < 1e-4) return Number(value.toPrecision(6)).toExponential();
   const distinct = new Set(ticks.map((tick) => SHORT.format(tick.value))).size === ticks.length;
-  return (distinct && Math.abs(value) >= 1e4 ? SHORT : PLAIN).format(value);
+  const large = ticks.some((tick) => Math.abs(tick.value) >= 1e4);
+  return (distinct && large && Math.abs(value) >= 1e3 ? SHORT : PLAIN).format(value);
 }

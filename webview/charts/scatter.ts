@@ -136,7 +136,7 @@ function scale(axis: ScatterAxis, values: number[], palette: Palette): Scale {
 }
 
 function logTicks(min: number, max: number): { value: number }[] {
-  const factors = max / min > 1000 ? [1] : max / min > 30 ? [1, 3] : [1, 2, 5];
+  const factors = max / min > 1000 ? [1] : max / min > 100 ? [1, 3] : [1, 2, 5];
   const ticks = [];
   for (let power = Math.floor(Math.log10(min)); 10 ** power <= max; power++) {
     for (const factor of factors) ticks.push({ value: Number(`${factor}e${power}`) });

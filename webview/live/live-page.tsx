@@ -129,8 +129,8 @@ function LiveTimeline({ live, whole }: { live: LiveView; whole: Trace }): VNode 
   const [selected, select] = useState<TraceEvent>();
   const lanes = useMemo(() => {
     const series = seriesOf(trace);
-    return lanesOf({ shown: series, replicate: series, watched: new Map(), alarmed: new Set() });
-  }, [trace]);
+    return lanesOf({ shown: series, replicate: series, watched: new Map(live.watched), alarmed: new Set() });
+  }, [trace, live.watched]);
   const marks = useMemo(() => marksOf(trace, span, selected), [trace, span, selected]);
 
   function look(window: LiveWindow): void {

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { drillVerdict } from '../../src/results/drill';
 import { headline } from '../../src/results/headline';
 import type { VariantResult } from '../../src/results/result';
 import { runVerdict, verdict } from '../../src/results/verdict';
@@ -15,9 +16,9 @@ export function Verdict({ result }: { result: VariantResult }): VNode {
   return <p class={`verdict ${tone}`}>{text}</p>;
 }
 
-/** Which variant wins, where they can be ranked. */
+/** What a drill found, or which variant wins where they can be ranked. */
 export function RunVerdict({ variants }: { variants: VariantResult[] }): VNode | null {
-  const text = runVerdict(variants);
+  const text = drillVerdict(variants) ?? runVerdict(variants);
   return text === undefined ? null : <p class="overall">{text}</p>;
 }
 

@@ -136,17 +136,16 @@ function FalseAlarms({
 }
 
 function Findings({ findings }: { findings: Record<string, string[]> }): VNode {
-  const [shown, more] = useCapped(
-    Object.entries(findings).filter(([, found]) => found.length > 0),
-    FINDINGS_AT_FIRST,
-  );
+  const told = Object.entries(findings).filter(([, found]) => found.length > 0);
+  const alike = Map.groupBy(told, ([, found]) => JSON.stringify(found));
+  const [shown, more] = useCapped([...alike.values()], FINDINGS_AT_FIRST);
   return (
     <>
-      {shown.map(([series, found]) => (
+      {shown.map((group) => (
         <div class="findings">
-          <p class="note">Found in {series}</p>
+          <p class="note">Found in {some(group.map(([series]) => series))}</p>
           <ul>
-            {found.map((finding) => (
+            {group[0][1].map((finding) => (
               <li>{finding}</li>
             ))}
           </ul>

@@ -38,14 +38,16 @@ export function Ranking({ comparison, stepMs, variant }: Props & { variant: numb
           {shown.map(({ name, rank, baseline, chargedDelay, missed, falseAlarms }) => (
             <tr class={baseline ? 'baseline' : ''}>
               <th scope="row">
-                <span class="rank">{tied(rank) ? `=${rank}` : rank}</span>
-                {baseline ? (
-                  name
-                ) : (
-                  <Reveal variant={variant} path={['detectors', name]}>
-                    {name}
-                  </Reveal>
-                )}
+                <div class="ranked">
+                  <span class="rank">{tied(rank) ? `=${rank}` : rank}</span>
+                  {baseline ? (
+                    name
+                  ) : (
+                    <Reveal variant={variant} path={['detectors', name]}>
+                      {name}
+                    </Reveal>
+                  )}
+                </div>
               </th>
               <td>{formatEstimate(chargedDelay, 'steps', stepMs)}</td>
               <td>{formatShare(missed.mean ?? 0)}</td>

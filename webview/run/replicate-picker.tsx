@@ -37,6 +37,7 @@ export function ReplicatePicker({ result: { replicates, worstReplicate }, replic
       )}
       {others && (
         <>
+          {mean === undefined && <span aria-hidden="true">Replicate</span>}
           <input
             type="number"
             aria-label="Replicate number"

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { drillOf } from '../../src/results/drill';
 import type { RunView } from '../../src/results/series';
 import { useChoices } from '../choices';
 import { Segments, Select } from '../controls/pickers';
 import { useHost } from '../host';
+import { DrillSection } from '../variants/drill-section';
 import { SweepSection } from '../variants/sweep-section';
 import { VariantsSection } from '../variants/variants-section';
 import { AllResults } from './all-results';
@@ -40,6 +42,7 @@ export function Results({
     variants.length <= MOST_SEGMENTS && variants.map(({ label }) => label).join('').length <= SEGMENT_CHARACTERS;
   const Picker = short ? Segments : Select;
   const source = useMemo(() => (host && finished ? { host, run: view } : undefined), [host, finished, view]);
+  const drill = useMemo(() => drillOf(variants), [variants]);
   // Kept apart from the charts, so that a zoom does not build the tables again.
   const [above, below] = useMemo(
     () => [
@@ -56,8 +59,9 @@ export function Results({
         )}
         <Answer result={result} variant={variant} />
         {result.money && <MoneySection money={result.money} variant={variant} />}
+        {drill && <DrillSection drill={drill} chosen={result} />}
         {variants.length > 1 && <VariantsSection view={view} chosen={variant} />}
-        {variants.length > 1 && <SweepSection variants={variants} chosen={variant} />}
+        {variants.length > 1 && <SweepSection variants={variants} chosen={variant} folded={drill !== undefined} />}
         {result.comparison && <Ranking comparison={result.comparison} stepMs={result.stepMs} variant={variant} />}
       </>,
       <>

@@ -27,6 +27,8 @@ interface Props {
 }
 
 const EVENTS_AT_FIRST = 8;
+/** Kept on one line. */
+const DATE = /(\d{4}-\d\d-\d\d \d\d:\d\d)/;
 
 const ICONS: Record<TraceEvent['kind'], Omit<LegendItem, 'label'>> = {
   alarm: { color: 'alarm', mark: 'alarm' },
@@ -91,7 +93,11 @@ export function Events({
                   {event.time ? utc(event.time) : `step ${formatNumber(event.step)}`}
                   {!event.time && stepMs && <small>{elapsed(event.step * stepMs)}</small>}
                 </span>
-                <span class="what">{describeEvent(event)}</span>
+                <span class="what">
+                  {describeEvent(event)
+                    .split(DATE)
+                    .map((part, index) => (index % 2 ? <time>{part}</time> : part))}
+                </span>
               </button>
               {open && (
                 <div class="opened">

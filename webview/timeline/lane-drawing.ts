@@ -85,6 +85,8 @@ function lineDatasets(
   const known = (i: number): boolean => Number.isFinite(points[i]?.y);
   const line: Dataset = {
     data: style === 'peak' ? along('high') : points,
+    // A later line is drawn over an earlier one, so the expected reward is not lost in the noise of the reward.
+    order: -index,
     borderColor: stroke,
     backgroundColor: stroke,
     borderDash: style === 'dashed' ? DASH : [],
@@ -119,7 +121,7 @@ function markDatasets({ alarms, fallback }: Marks, palette: Palette): Dataset[] 
     datasets.push({
       data: alarms.map(({ x }) => ({ x, y: 1 })),
       yAxisID: 'marks',
-      order: -1,
+      order: -Number.MAX_SAFE_INTEGER,
       clip: false,
       showLine: false,
       pointStyle: 'triangle',

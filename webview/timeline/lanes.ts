@@ -75,13 +75,14 @@ export function lanesOf(sources: LaneSources): Lane[] {
       role === 'metric' && (!exposures.has(name) || watched.has(name) || watched.has(metric)),
   );
   const arms = shown.filter(({ role }) => role === 'arm');
-  if (arms.length === 0) return besideTheirMetrics(metricLanes(metrics), evidence, guardrails, sources);
+  if (!shown.some(({ role }) => role === 'truth' || role === 'arm'))
+    return besideTheirMetrics(metricLanes(metrics), evidence, guardrails, sources);
 
   const named = new Set(['reward', ...BANDIT_CHARTS.flatMap(({ labels }) => Object.keys(labels))]);
   const others = metricLanes(metrics.filter(({ name }) => !named.has(name))).map((lane) => ({ ...lane, minor: true }));
   const known = BANDIT_CHARTS.map(({ title, labels, percent }): Lane => {
     const members = metrics.filter(({ name }) => Object.hasOwn(labels, name));
-    const lines = linesOf(members, ({ name }) => labels[name]);
+    const lines = linesOf(members, ({ name }) => labels[name]).map((line) => (percent ? withoutExtremes(line) : line));
     return { id: title, title, lines, percent, minor: true };
   });
   return [
@@ -104,11 +105,16 @@ function linesOf(members: Series[], labelOf: (series: Series) => string): Line[]
   }));
 }
 
+/** One visitor buys or does not, so the extremes of a few would fill the chart and say nothing. */
+function withoutExtremes(line: Line): Line {
+  return line.values.spread === 'extremes' ? { ...line, style: 'plain' } : line;
+}
+
 function rewardLane(shown: Series[]): Lane {
   const lines = linesOf(
     shown.filter(({ role, name }) => role === 'metric' && name === 'reward'),
     () => 'reward',
-  );
+  ).map(withoutExtremes);
   for (const { role, name, values } of shown) {
     if (role !== 'truth') continue;
     if (name === 'best') lines.push({ label: 'best possible', color: 'muted', values, style: 'dashed' });

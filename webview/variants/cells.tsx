@@ -45,9 +45,16 @@ export function Change({ info, change, stepMs, clear }: ChangeProps): VNode {
   );
 }
 
+/** None along a sweep of the drift alone: no one chooses that, so no point of it is better than another. */
+export function differencesOf({ name, sweep, differences }: VariantResult): VariantResult['differences'] {
+  const swept = Object.keys(sweep);
+  const ofDrift = name === 'base' && swept.length > 0 && swept.every((path) => path.startsWith('drift.'));
+  return ofDrift ? undefined : differences;
+}
+
 /** A variant's result, over its paired difference or, where it has none, its margin. */
 export function Cell({ variant, info }: { variant: VariantResult; info: ResultInfo }): VNode {
-  const { differences, stepMs } = variant;
+  const [differences, { stepMs }] = [differencesOf(variant), variant];
   const whole = formatResult(resultAt(variant, info.path), info, stepMs);
   const [mean, margin] = whole.split(/ (?=±)/);
   const change = differences?.results[info.path];
@@ -63,7 +70,13 @@ export function Cell({ variant, info }: { variant: VariantResult; info: ResultIn
     <td title={change?.n ? `${whole}; difference from ${differences!.against}` : whole}>
       {mean}
       <small>
-        {byChance ? <span class="bad">no better than chance</span> : change?.n ? difference(change) : margin}
+        {byChance ? (
+          <span class="bad">no better than chance</span>
+        ) : change?.n ? (
+          difference(change)
+        ) : (
+          margin?.replaceAll(' ', '\u00a0')
+        )}
       </small>
     </td>
   );

@@ -13,10 +13,10 @@ import { some } from '../words';
 import { sweepPlot } from './sweep-series';
 import type { VariantsProps } from './variants-section';
 
-export function SweepSection(props: VariantsProps): VNode {
+export function SweepSection({ folded, ...props }: VariantsProps & { folded: boolean }): VNode {
   const swept = Object.keys(props.variants[0].sweep).length > 0;
   return (
-    <Section title={swept ? 'Sweep' : 'Trade-offs'} folded={!swept}>
+    <Section title={swept ? 'Sweep' : 'Trade-offs'} folded={folded || !swept}>
       <Sweep {...props} />
     </Section>
   );

@@ -42,6 +42,8 @@ export function sweepPlot(
 ): SweepPlot {
   const x = axes.isParameter ? parameterAxis(variants, axes.x) : resultAxis(variants, axes.x);
   const y = resultAxis(variants, axes.y);
+  // The chart's title names the result in full, and the axis is too short for that.
+  y.title = y.title.replace(/^.*: /, '');
   const standings = standingsOf(variants, axes);
   const words = {
     frontier: axes.isParameter ? 'best' : 'Pareto frontier',
@@ -54,7 +56,7 @@ export function sweepPlot(
     const [across, up] = [x.place(variant), y.place(variant)];
     if (!across || !up) return;
     const standing = standings?.get(variant);
-    const group = groupOf(variant, axes);
+    const group = groupOf(variant, axes.isParameter ? axes.x : undefined);
     (groups.get(group) ?? groups.set(group, []).get(group)!).push({
       x: across.at,
       xInterval: across.interval,
@@ -104,7 +106,7 @@ function standingsOf(variants: VariantResult[], axes: SweepAxes): Map<VariantRes
   const { x, y, isParameter } = axes;
   if (!resultInfo(y).better || (isParameter ? x.startsWith('drift.') : !resultInfo(x).better)) return undefined;
   // Against a parameter, the frontier is the best value on each line.
-  const rivals = Map.groupBy(variants, (variant) => (isParameter ? groupOf(variant, axes) : ''));
+  const rivals = Map.groupBy(variants, (variant) => (isParameter ? groupOf(variant, x) : ''));
   return new Map(
     [...rivals.values()].flatMap((group) =>
       frontier(group, isParameter ? y : x, y).map((standing, i) => [group[i], standing] as const),
@@ -113,8 +115,8 @@ function standingsOf(variants: VariantResult[], axes: SweepAxes): Map<VariantRes
 }
 
 /** Points that differ only in the plotted parameter make one line. */
-function groupOf({ name, sweep }: VariantResult, { x, isParameter }: SweepAxes): string {
-  const others = isParameter ? Object.entries(sweep).filter(([path]) => path !== x) : [];
+export function groupOf({ name, sweep }: VariantResult, parameter?: string): string {
+  const others = parameter === undefined ? [] : Object.entries(sweep).filter(([path]) => path !== parameter);
   return [name, ...others.map(([path, value]) => `${path.split('.').at(-1)}=${show(value)}`)].join(' ');
 }
 
@@ -124,12 +126,17 @@ interface PlacingAxis extends ScatterAxis {
   place(variant: VariantResult): { at: number; interval?: [number, number]; text?: string } | undefined;
 }
 
+/** The unit for an axis that reaches `longestMs`. None where that is NaN, as when steps have no duration. */
+export function timeUnitFor(longestMs: number): [name?: string, ms?: number] {
+  return TIME_UNITS.find(([, ms]) => longestMs >= 3 * ms) ?? [];
+}
+
 function resultAxis(variants: VariantResult[], path: string): PlacingAxis {
   const info = resultInfo(path);
   const longestMs = Math.max(
     ...variants.map((variant) => (resultAt(variant, path)?.mean ?? 0) * (variant.stepMs ?? NaN)),
   );
-  const [unit, unitMs] = (info.unit === 'steps' && TIME_UNITS.find(([, ms]) => longestMs >= 3 * ms)) || [];
+  const [unit, unitMs] = info.unit === 'steps' ? timeUnitFor(longestMs) : [];
   return {
     title: unit ? `${info.label} (${unit})` : resultTitle(info),
     logarithmic:

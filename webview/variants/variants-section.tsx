@@ -7,7 +7,7 @@ import { useChoices, type Choices } from '../choices';
 import { useCapped } from '../controls/capped';
 import { Table } from '../controls/parts';
 import { Section } from '../controls/section';
-import { Cell, resultTitle } from './cells';
+import { Cell, differencesOf, resultTitle } from './cells';
 import { variantOverlay } from './overlay';
 import { OverlayChart } from './overlay-chart';
 
@@ -26,7 +26,7 @@ export function VariantsSection({ view, chosen }: { view: RunView; chosen: numbe
   const { variants } = view.result;
   const overlay = useMemo(() => variantOverlay(view, chosen), [view, chosen]);
   const results = useMemo(() => keyResults(variants), [variants]);
-  const against = new Set(variants.flatMap(({ differences }) => differences?.against ?? []));
+  const against = new Set(variants.flatMap((variant) => differencesOf(variant)?.against ?? []));
   const Layout = variants.length <= Math.min(MOST_SIDE_BY_SIDE, results.length) ? VariantColumns : VariantRows;
   return (
     <Section title="Variants">

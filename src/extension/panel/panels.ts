@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { packed, panelHtml, type HostMessage, type SavedPanel, type ViewMessage } from '../../protocol';
+import { Pacer, packed, panelHtml, type HostMessage, type SavedPanel, type ViewMessage } from '../../protocol';
 import type { Subject } from '../subjects/subject';
 
 const VIEW_TYPE = 'driftlab.results';
@@ -55,20 +55,21 @@ export class Panels implements vscode.Disposable {
     const dist = vscode.Uri.joinPath(this.root, 'dist');
     const uriOf = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
     // A page that is not showing has been thrown away, and asks for the whole state when it loads again.
-    let ready = false;
-    const post = (message: HostMessage): void => void (ready && webview.postMessage(packed(message)));
+    let page: Pacer | undefined;
+    const post = (message: HostMessage): void => page?.send(message);
 
     const listeners = vscode.Disposable.from(
       subject.onDidChange(post),
-      panel.onDidChangeViewState(() => (ready &&= panel.visible)),
+      panel.onDidChangeViewState(() => (page = panel.visible ? page : undefined)),
       webview.onDidReceiveMessage((message: ViewMessage) => {
+        if (message.type === 'shown') return page?.shown();
         if (message.type !== 'ready') return this.host.handle(message, subject, post);
-        ready = true;
+        page = new Pacer((sent) => void webview.postMessage(packed(sent)));
         post(subject.message);
       }),
     );
     panel.onDidDispose(() => {
-      ready = false;
+      page = undefined;
       listeners.dispose();
       this.open.delete(subject.key);
       subject.panelClosed();
