@@ -13,10 +13,20 @@ for (let layer = 1; layer < LAYERS - 1; layer++) {
 }
 const FLOOR = WIDTH.map(bell);
 
+const NORMALS_AHEAD = 64;
+const NO_NORMALS = new Float64Array(0);
+
+export interface SavedRandom {
+  generator: object;
+  normals: number[];
+}
+
 /** One seeded stream of random numbers. */
 export class Random {
   private generator: ReturnType<typeof tychei>;
   private bits: () => number;
+  private normals = NO_NORMALS;
+  private normalsLeft = 0;
 
   constructor(seed: string) {
     this.generator = tychei(seed, { state: true });
@@ -34,21 +44,33 @@ export class Random {
   }
 
   normal(): number {
-    const bits = this.bits();
-    const layer = bits & (LAYERS - 1);
-    const x = ((bits >> 7) + 0.5) * 2 ** -24 * WIDTH[layer];
-    return Math.abs(x) < WIDTH[layer + 1] ? x : this.normalFromEdge(x, layer);
+    if (this.normalsLeft === 0) this.drawNormals();
+    return this.normals[--this.normalsLeft];
   }
 
-  /** The 3% of draws that fall outside a layer's inner rectangle; apart so that `normal` is small enough to inline. */
-  private normalFromEdge(x: number, layer: number): number {
-    if (layer > 0) {
-      return FLOOR[layer] + this.uniform() * (FLOOR[layer + 1] - FLOOR[layer]) < bell(x) ? x : this.normal();
+  /** Drawing ahead keeps `normal` small enough to be inlined everywhere, so that its result is never boxed. */
+  private drawNormals(): void {
+    if (this.normals === NO_NORMALS) this.normals = new Float64Array(NORMALS_AHEAD);
+    const { normals } = this;
+    for (let drawn = 0; drawn < NORMALS_AHEAD; ) {
+      const bits = this.bits();
+      const layer = bits & (LAYERS - 1);
+      const x = ((bits >> 7) + 0.5) * 2 ** -24 * WIDTH[layer];
+      normals[drawn] = x;
+      if (Math.abs(x) < WIDTH[layer + 1] || this.keepsEdge(layer, drawn)) drawn++;
     }
-    for (;;) {
-      const beyond = -Math.log(this.uniform()) / TAIL_START;
-      if (beyond * beyond < -2 * Math.log(this.uniform())) return x < 0 ? -TAIL_START - beyond : TAIL_START + beyond;
-    }
+    this.normalsLeft = NORMALS_AHEAD;
+  }
+
+  /** For the 3% of draws that fall outside a layer's inner rectangle. One in the lowest layer moves to the tail. */
+  private keepsEdge(layer: number, index: number): boolean {
+    const x = this.normals[index];
+    if (layer > 0) return FLOOR[layer] + this.uniform() * (FLOOR[layer + 1] - FLOOR[layer]) < bell(x);
+    let beyond: number;
+    do beyond = -Math.log(this.uniform()) / TAIL_START;
+    while (beyond * beyond >= -2 * Math.log(this.uniform()));
+    this.normals[index] = Math.sign(x) * (TAIL_START + beyond);
+    return true;
   }
 
   /** Scale 1. Marsaglia and Tsang (2000), A simple method for generating gamma variables. */
@@ -74,13 +96,16 @@ export class Random {
     return x / (x + this.gamma(b));
   }
 
-  save(): object {
-    return this.generator.state();
+  save(): SavedRandom {
+    return { generator: this.generator.state(), normals: Array.from(this.normals.subarray(0, this.normalsLeft)) };
   }
 
-  load(saved: object): void {
-    this.generator = tychei('', { state: saved });
+  load({ generator, normals }: SavedRandom): void {
+    this.generator = tychei('', { state: generator });
     this.bits = this.generator.int32;
+    this.normals = new Float64Array(NORMALS_AHEAD);
+    this.normals.set(normals);
+    this.normalsLeft = normals.length;
   }
 }
 
@@ -102,11 +127,11 @@ export class RandomStreams {
     return stream;
   }
 
-  save(): Record<string, object> {
+  save(): Record<string, SavedRandom> {
     return Object.fromEntries([...this.streams].map(([name, stream]) => [name, stream.save()]));
   }
 
-  load(saved: Record<string, object>): void {
+  load(saved: Record<string, SavedRandom>): void {
     for (const [name, state] of Object.entries(saved)) this.named(name).load(state);
   }
 }

@@ -41,10 +41,11 @@ export function assemble(experiment: Experiment, supplies: Supplies, wiring: Wir
   const params = copyState(experiment.environment);
   const environment: Environment | undefined =
     params && definitionFor(environments, params, supplies).create(params, streams);
-  const guards = Object.entries(experiment.guardrails).map(
+  // Unlike `map`, `Array.from` gives one kind of array before and after it is optimised, so the step loop stays compiled.
+  const guards = Array.from(Object.entries(experiment.guardrails),
     ([name, spec]) => new Guard(name, spec, layout.metrics, environment, report),
   );
-  const watchers = Object.entries(experiment.detectors).map(
+  const watchers = Array.from(Object.entries(experiment.detectors),
     ([name, spec]) =>
       new Watcher(name, spec, definitionFor(detectors, spec, supplies), layout.metrics, (alarm) => {
         monitor.noteAlarm(alarm);

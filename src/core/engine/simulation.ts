@@ -4,7 +4,7 @@ import { DriftSchedule, type ChangeSpan } from '../drift/schedule';
 import type { DriftEvent } from '../events';
 import type { Monitor } from '../monitor/monitor';
 import type { Responder } from '../monitor/responder';
-import { RandomStreams } from '../random';
+import { RandomStreams, type SavedRandom } from '../random';
 import { Replay } from '../replay/replay';
 import { copyState, restoreState, type State } from '../state';
 import { isoTime } from '../time';
@@ -20,7 +20,7 @@ export interface Recorder {
 /** A whole simulation between two steps. Plain data. */
 export interface Checkpoint {
   step: number;
-  streams: Record<string, object>;
+  streams: Record<string, SavedRandom>;
   parts: State[];
 }
 

@@ -30,6 +30,12 @@ const segmentsOf = ({ segments }: TemplatesParams): (Segment | undefined)[] =>
 const indicatorsOf = (params: TemplatesParams): number =>
   segmentsOf(params).length > 1 ? segmentsOf(params).length : 0;
 
+/** A gamma of shape 2 and mean 1, by Wilson and Hilferty's cube of a normal, which saves a logarithm. */
+function relativeLatency(z: number): number {
+  const root = Math.abs(17 / 18 + z / Math.sqrt(18));
+  return root * root * root;
+}
+
 function payoutOf(params: TemplatesParams, arm: string): number {
   const { price, margin } = params.arms[arm];
   return params.reward === 'gmv' ? price : price * margin;
@@ -155,7 +161,7 @@ class Templates implements Environment {
     if (count === 1) {
       purchases = Number(u < cvr);
       metrics[CTR] = Number(u < ctr);
-      metrics[LATENCY] = (-latencyMs / 2) * Math.log(random.uniform() * random.uniform());
+      metrics[LATENCY] = latencyMs * relativeLatency(random.normal());
       outcome.reward = purchases * payout + this.params.noise * random.normal();
     } else {
       purchases = binomialQuantile(count, cvr, u);

@@ -30,7 +30,7 @@ export class Monitor {
       if (responder.tryRestore(step)) for (const watcher of watchers) watcher.reset();
       return;
     }
-    for (let w = 0; w < watchers.length; w++) row[firstSlot + w] = watchers[w].observe(step, slip, row);
+    for (let w = 0; w < watchers.length; w++) watchers[w].observe(step, slip, row, firstSlot + w);
     if (this.alarm !== undefined || guards.length > 0) this.respond(step);
   }
 

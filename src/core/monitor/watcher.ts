@@ -79,6 +79,7 @@ export function contextOf(
 
 class Series {
   readonly fresh: State;
+  readonly first: number;
 
   constructor(
     readonly detector: Detector,
@@ -87,6 +88,7 @@ class Series {
     readonly levels: Float64Array,
   ) {
     this.fresh = copyState(detector.state);
+    this.first = columns[0];
   }
 }
 
@@ -96,6 +98,8 @@ export class Watcher {
   /** Set for calibration: instead of an alarm, each new highest evidence is reported and becomes the threshold. */
   onRecord?: (step: number, evidence: number) => void;
   private threshold: number;
+  /** The evidence that last passed the threshold. As an argument of `cross`, it would be boxed at every step. */
+  private crossed = NaN;
   private readonly series: Series[];
   private readonly sample: Sample;
   private readonly multivariate: boolean;
@@ -111,7 +115,7 @@ export class Watcher {
     this.threshold = spec.threshold ?? 0;
     this.multivariate = spec.metrics !== undefined;
     this.patient = spec.patience > 1;
-    this.series = seriesOf(spec, columns).map((watched, index) => {
+    this.series = Array.from(seriesOf(spec, columns), (watched, index) => {
       const context = contextOf(spec, columns, watched, index);
       const exposure = context.weighted ? exposureOf(columns, watched[0]) : -1;
       return new Series(definition.create(spec, context), watched, exposure, new Float64Array(spec.patience));
@@ -120,15 +124,15 @@ export class Watcher {
     this.state = { skipped: 0, parts: this.series.flatMap(({ detector, levels }) => [detector.state, levels]) };
   }
 
-  /** Returns the highest evidence of this step; NaN when no series had a value. */
-  observe(step: number, slip: number, row: Float64Array): number {
+  /** Writes the highest evidence of this step into `row` at `slot`; NaN when no series had a value. */
+  observe(step: number, slip: number, row: Float64Array, slot: number): void {
     const { sample, series: all } = this;
     let highest = -1;
     sample.step = step;
     sample.slip = slip;
     for (let s = 0; s < all.length; s++) {
       const series = all[s];
-      const value = this.multivariate ? this.gather(series, row) : row[series.columns[0]];
+      const value = this.multivariate ? this.gather(series, row) : row[series.first];
       if (Number.isNaN(value)) {
         this.state.skipped += 1;
         continue;
@@ -138,9 +142,13 @@ export class Watcher {
       const evidence = series.detector.observe(sample);
       if (evidence > highest) highest = evidence;
       const held = this.patient ? patientEvidence(series.levels, evidence) : evidence;
-      if (held > this.threshold) this.cross(series, step, held);
+      if (held > this.threshold) {
+        this.crossed = held;
+        this.cross(series, step);
+      }
     }
-    return highest < 0 ? NaN : highest;
+    if (highest < 0) row[slot] = NaN;
+    else row[slot] = highest;
   }
 
   /** Forgets everything, as after a fallback. */
@@ -158,10 +166,10 @@ export class Watcher {
     return sum;
   }
 
-  private cross({ detector, columns, levels, fresh }: Series, step: number, evidence: number): void {
+  private cross({ detector, columns, levels, fresh }: Series, step: number): void {
     if (this.onRecord !== undefined) {
-      this.threshold = evidence;
-      this.onRecord(step, evidence);
+      this.threshold = this.crossed;
+      this.onRecord(step, this.crossed);
       return;
     }
     const finding = detector.explain();

@@ -49,8 +49,8 @@ export class StreamSource implements Source {
     streams: RandomStreams,
   ) {
     const entries = Object.entries(params.metrics);
-    this.randoms = entries.map(([name]) => streams.named(`metric:${name}`));
-    this.metrics = entries.map(([, spec], i) => definitionOf(streamMetrics, spec).create(spec, this.randoms[i]));
+    this.randoms = Array.from(entries, ([name]) => streams.named(`metric:${name}`));
+    this.metrics = Array.from(entries, ([, spec], i) => definitionOf(streamMetrics, spec).create(spec, this.randoms[i]));
     this.noise = new Float64Array(entries.length);
     this.mixing = params.correlation && new Float64Array(entries.length ** 2);
     this.state = this.metrics.map(({ state }) => state);
