@@ -97,7 +97,8 @@ export async function createService<Made extends { load(state: State): void }>(
       path,
       { ...module, file: resolve(input.access.folder, path) },
     ]);
-    const supplies = await suppliesFor({ experiment: tuning.experiment, spool, modules: Object.fromEntries(modules) });
+    const job = { experiment: tuning.experiment, spool, modules: Object.fromEntries(modules) };
+    const supplies = await suppliesFor(job, new Map());
     try {
       if (supplies.stale) throw new StateError('A module has changed since it was calibrated. Start afresh.');
       return recipe.make(tuning, supplies);

@@ -29,6 +29,9 @@ const USUAL = {
   cm2: /^(cm2|profit)$/i,
 };
 
+/** Rates, identifiers, and what `export steps` writes of its detectors and guardrails. */
+const NO_COUNT = /rate|ratio|(^|\W|_)id$|^(detectors|guardrails)\./i;
+
 /** `binary` are the numeric columns that hold only 0 and 1. */
 export function guessRoles(
   headers: readonly string[],
@@ -49,10 +52,9 @@ export function guessRoles(
   if (byArm) return { byArm };
 
   const [gmv, cm2] = [USUAL.gmv, USUAL.cm2].map((pattern) => numeric.find((name) => pattern.test(name)));
-  const counts = numeric.filter(
-    (name) => ![armColumn, gmv, cm2].includes(name) && !/rate|ratio|(^|\W|_)id$/i.test(name),
-  );
-  const like = (pattern: RegExp, among: readonly string[] = counts): string | undefined => among.find((name) => pattern.test(name));
+  const counts = numeric.filter((name) => ![armColumn, gmv, cm2].includes(name) && !NO_COUNT.test(name));
+  const like = (pattern: RegExp, among: readonly string[] = counts): string | undefined =>
+    among.find((name) => pattern.test(name));
   const clicks = like(USUAL.clicks) ?? like(/^ctr$/i, binary);
   const purchases =
     named('count', numeric) ??

@@ -12,10 +12,10 @@ export interface OpenSupplies extends Supplies {
   close(): void;
 }
 
-const loaded = new Map<string, UserModule>();
+const loadedOnThread = new Map<string, UserModule>();
 
-/** Opens a job's data and loads its modules, on this thread. */
-export async function suppliesFor({ spool, modules = {} }: Job): Promise<OpenSupplies> {
+/** Opens a job's data and loads its modules, on this thread. Those in `loaded` are not read again. */
+export async function suppliesFor({ spool, modules = {} }: Job, loaded = loadedOnThread): Promise<OpenSupplies> {
   const used = new Map<string, UserModule>();
   for (const [path, { file, kind, at, digest }] of Object.entries(modules)) {
     const key = JSON.stringify([file, at]);

@@ -14,7 +14,7 @@ export type SheetFormat = 'csv' | 'json';
 /** What a spreadsheet would take for a formula. Papa's own pattern misses text of several lines. */
 const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
 
-/** A user's metric may be called `step`, and must not take that column's place. */
+/** A user's metric may be called `events`, and neither column may take the other's place. */
 function distinct(names: readonly string[]): string[] {
   const taken = new Set<string>();
   return names.map((name) => {

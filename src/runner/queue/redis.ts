@@ -19,10 +19,14 @@ export async function connect(address: QueueAddress): Promise<Redis> {
     url: address.url,
     maxRetriesPerRequest: null,
     retryStrategy: () => RECONNECT_MS,
-  }).on('error', () => {});
-  const silence = setTimeout(CONNECT_MS, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer')));
+  });
+  // The client would try for ever, and tell of each failure only by an event.
+  const failure = new Promise<never>((_, reject) => {
+    connection.on('error', reject);
+    void setTimeout(CONNECT_MS, new Error('no answer'), { ref: false }).then(reject);
+  });
   try {
-    return (await Promise.race([connection.client, silence])) as Redis;
+    return (await Promise.race([connection.client, failure])) as Redis;
   } catch (thrown) {
     await connection.close(true);
     connection.on('error', () => {});
