@@ -85,7 +85,7 @@ function freshApi(): typeof Api {
 }
 
 /** A service's calls, a step at a time, beside the same scenario in the engine's own loop. It needs no data set. */
-export async function run(_options: { shared?: string } = {}): Promise<void> {
+export async function run(): Promise<void> {
   const table = [];
   for (const [name, { scenario, serve }] of Object.entries(CASES)) {
     const api = freshApi();

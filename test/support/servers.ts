@@ -68,6 +68,29 @@ export async function startPrometheus(samples: string[]): Promise<Server> {
   ).start();
 }
 
+export const REDIS_PASSWORD = 'redis-test-password';
+
+/** It keeps nothing over a restart. Its `url` lacks the password. */
+export async function startRedis(): Promise<Server> {
+  const address = await freeAddress();
+  const [host, port] = address.split(':');
+  const settings = { bind: host, port, requirepass: REDIS_PASSWORD, save: '', dir: scratchFolder() };
+  const command = ['redis-server', ...Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value])];
+  return new Server(
+    `redis://${address}`,
+    command,
+    async () => askRedis(`redis://${address}`, 'ping')[0] === 'PONG',
+  ).start();
+}
+
+/** The lines of the reply. */
+export function askRedis(url: string, ...command: string[]): string[] {
+  const env = { ...process.env, REDISCLI_AUTH: REDIS_PASSWORD };
+  return spawnSync('redis-cli', ['-u', url, ...command], { env, encoding: 'utf8' })
+    .stdout.split('\n')
+    .filter(Boolean);
+}
+
 export const INFLUX_USER = { user: 'admin', password: 'influx-test-password' };
 export const INFLUX_JWT_SECRET = 'influx-test-secret';
 
