@@ -1,13 +1,30 @@
 import assert from 'node:assert/strict';
-import { ENDLESS, JUMP, STEP_CSV } from '../support/editor-samples';
+import { ENDLESS, impressionLog, JUMP, STEP_CSV } from '../support/editor-samples';
 import { eventually } from '../support/eventually';
 import { useWorkbench } from '../support/workbench-suite';
+
+const THROWING_MODULE = `import { defineDetector } from 'driftlab';
+
+export default defineDetector({
+  type: 'own',
+  summary: 'Gives up.',
+  params: {},
+  example: {},
+  create: () => ({ state: {}, explain: () => ({}), observe({ step }: { step: number }) {
+    if (step === 100) throw new Error('out of ideas');
+    return 0;
+  } }),
+});
+`;
 
 describe('the installed extension: running', () => {
   const session = useWorkbench({
     'typo.drift.yaml': JUMP.replace('metric: latency', 'metric: latncy'),
     'endless.drift.yaml': ENDLESS,
     'load.csv': STEP_CSV,
+    'shop.csv': impressionLog('won'),
+    'own.drift.yaml': JUMP.replace(/slow: .*/, 'own: { type: module, path: ./own.ts, metric: latency, threshold: 5 }'),
+    'own.ts': THROWING_MODULE,
   });
   beforeEach(() => session.workbench.command('View: Close All Editors'));
 
@@ -66,6 +83,27 @@ describe('the installed extension: running', () => {
 
     await workbench.command('File: Save All');
     await eventually(async () => /threshold: \d/.test(String(await session.read('load.drift.yaml'))));
+  });
+
+  it('creates a scenario from a log, and asks which column counts where no name says', async () => {
+    const { workbench } = session;
+    await workbench.contextMenu(
+      workbench.page.getByRole('treeitem', { name: 'shop.csv' }),
+      'Create Scenario from Data',
+    );
+    await workbench.page.getByPlaceholder('Which column counts purchases').waitFor();
+    await workbench.pick('won');
+    await workbench.notification('Created shop.drift.yaml').waitFor();
+    assert.match(String(await session.read('shop.drift.yaml')), /A: .* # 200 in 2000\n.*B: .* # 1000 in 2000\n/);
+  });
+
+  it("points to the user's own line when their module throws", async () => {
+    const { workbench } = session;
+    await workbench.openFile('own.drift.yaml');
+    await workbench.command('Driftlab: Run Scenario');
+    await workbench.panel.locator('main[data-status=failed]').getByText('out of ideas').waitFor();
+    await workbench.panel.getByRole('button', { name: /^own\.ts:/ }).click();
+    await workbench.page.getByText(/^Ln 9, Col/).waitFor();
   });
 
   it('has a walkthrough', async () => {

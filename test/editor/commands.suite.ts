@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { appendFile, readdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { inputOf } from '../../src/extension/documents';
 import type { RunResult } from '../../src/results/result';
@@ -36,6 +37,12 @@ describe('commands', () => {
         name,
       );
     }
+  });
+
+  it('New Scenario brings the other steps of a guided path', async () => {
+    const { fsPath } = await executeCommand<vscode.Uri>('driftlab.newScenario', 'on-call/2-drill.drift.yaml');
+    const original = (await services()).context.asAbsolutePath('examples/on-call');
+    assert.deepEqual(await readdir(dirname(fsPath)), await readdir(original));
   });
 
   it('New Scenario writes over no file', async () => {

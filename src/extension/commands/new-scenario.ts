@@ -6,51 +6,67 @@ import type { Services } from '../services';
 import { freeUri, showScenario } from './files';
 
 const MAIN_EXAMPLE = 'preference-drift.drift.yaml';
+const EXERCISES = 'chapter';
 
 interface Example extends vscode.QuickPickItem {
   file: string;
   text: string;
+  /** Its folder under examples/, if any. Those that need files are copied together with the rest of their folder. */
+  series: string;
 }
 
 /** Copies an example into the workspace and opens it. `name` is its path under examples/; without it the user picks. */
 export async function newScenario({ context, analysis }: Services, name?: unknown): Promise<vscode.Uri | undefined> {
   const examples = await examplesIn(context.asAbsolutePath('examples'));
-  const options = { placeHolder: 'Start from which example?', matchOnDescription: true, matchOnDetail: true };
-  const example =
-    examples.find(({ description }) => description === name) ?? (await vscode.window.showQuickPick(examples, options));
-  if (!example) return undefined;
-  const folder = await destination();
-  if (!folder) return undefined;
+  const example = examples.find(({ description }) => description === name) ?? (await pickExample(examples));
+  const folder = example && (await destination());
+  if (!example || !folder) return undefined;
 
-  const { file, text } = example;
-  const needed = await analysis.call('namedFiles', { text, file, access: { folder: dirname(file) } });
+  const { file, series } = example;
+  const namedBy = ({ file, text }: Example): Promise<string[]> =>
+    analysis.call('namedFiles', { text, file, access: { folder: dirname(file) } });
   const stem = stemOf(vscode.Uri.file(file));
-  let uri = await freeUri(folder, stem, '.drift.yaml');
-  if (needed.length > 0) {
-    // In a folder of their own the files keep their relative paths, and clash with none of the user's.
-    const own = await freeUri(folder, stem, '');
-    const root = commonFolder([file, ...needed]);
-    const copyOf = (path: string): vscode.Uri => vscode.Uri.joinPath(own, ...relative(root, path).split(sep));
-    for (const path of needed) await vscode.workspace.fs.writeFile(copyOf(path), await readFile(path));
-    uri = copyOf(file);
+  if ((await namedBy(example)).length === 0) {
+    const uri = await freeUri(folder, stem, '.drift.yaml');
+    await vscode.workspace.fs.writeFile(uri, Buffer.from(example.text));
+    return (await showScenario(uri)).document.uri;
   }
-  await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
-  await showScenario(uri);
-  return uri;
+
+  // In a folder of their own the files keep their relative paths, and clash with none of the user's.
+  const scenarios = series ? examples.filter((other) => other.series === series) : [example];
+  const needed = (await Promise.all(scenarios.map(namedBy))).flat();
+  const files = [...new Set([...scenarios.map(({ file }) => file), ...needed])];
+  const [own, root] = [await freeUri(folder, series || stem, ''), commonFolder(files)];
+  const copyOf = (path: string): vscode.Uri => vscode.Uri.joinPath(own, ...relative(root, path).split(sep));
+  for (const path of files) await vscode.workspace.fs.writeFile(copyOf(path), await readFile(path));
+  return (await showScenario(copyOf(file))).document.uri;
 }
 
-/** The main example first, then the others at the top, then those in folders. */
+function pickExample(examples: Example[]): Thenable<Example | undefined> {
+  const items = examples.flatMap((example, index) =>
+    index > 0 && example.series !== examples[index - 1].series
+      ? [{ ...example, label: example.series, kind: vscode.QuickPickItemKind.Separator }, example]
+      : [example],
+  );
+  const options = { placeHolder: 'Start from which example?', matchOnDescription: true, matchOnDetail: true };
+  return vscode.window.showQuickPick(items, options);
+}
+
+/** The main example first, then the others at the top, then those in folders, with the long list of exercises last. */
 async function examplesIn(folder: string): Promise<Example[]> {
   const names = (await readdir(folder, { recursive: true })).filter((name) => name.endsWith('.drift.yaml'));
-  const rank = (name: string): number => (name === MAIN_EXAMPLE ? 0 : name.split(sep).length);
+  const seriesOf = (name: string): string => (name.includes(sep) ? name.split(sep)[0] : '');
+  const rank = (name: string): number =>
+    name === MAIN_EXAMPLE ? 0 : seriesOf(name) === '' ? 1 : seriesOf(name) === EXERCISES ? 3 : 2;
   names.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
   return Promise.all(
     names.map(async (name) => {
       const file = join(folder, name);
       const text = await readFile(file, 'utf8');
       const label = /^name: *(["']?)(.*)\1$/m.exec(text)?.[2] ?? name;
-      const detail = /^(#.*\n)+/.exec(text)?.[0].replace(/(^|\n)#? */g, ' ');
-      return { label, description: name.replaceAll(sep, '/'), detail: detail?.trim(), file, text };
+      const detail = /^(#.*\r?\n)+/.exec(text)?.[0].replace(/(^|\r?\n)#? */g, ' ');
+      const description = name.replaceAll(sep, '/');
+      return { label, description, detail: detail?.trim(), file, text, series: seriesOf(name) };
     }),
   );
 }
