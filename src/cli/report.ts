@@ -4,6 +4,7 @@ import {
   countOf,
   describeBudget,
   describeEvent,
+  formatDifference,
   formatEstimate,
   formatNumber,
   formatResult,
@@ -11,10 +12,9 @@ import {
   formatSteps,
   formatTime,
 } from '../results/format';
-import { frontier } from '../results/frontier';
 import { headline, runVerdict, verdict } from '../results/headline';
 import { keyResults, resultAt, resultInfo } from '../results/paths';
-import type { RunResult, VariantResult } from '../results/result';
+import type { DetectorResult, RunResult, VariantResult } from '../results/result';
 import { sweepPlot } from './sweep-plot';
 import { printable, table } from './table';
 
@@ -83,11 +83,6 @@ function detectors({ detectors: all, stepMs }: VariantResult): string[] {
     'Recall',
   ];
   const rows = entries.map(([name, { threshold, alarms, falseAlarms, delay, missed, chance, precision, recall }]) => {
-    const without = chance?.delay.n
-      ? `${formatEstimate(chance.delay, 'steps', stepMs)}, ${formatShare(chance.missed.mean)} missed`
-      : chance
-        ? 'no alarm'
-        : '–';
     return [
       name,
       formatNumber(threshold, 4),
@@ -95,12 +90,28 @@ function detectors({ detectors: all, stepMs }: VariantResult): string[] {
       formatEstimate(falseAlarms),
       formatEstimate(delay, 'steps', stepMs),
       formatShare(missed.mean),
-      without + (chance?.verdict === 'no-better' ? ': no better than chance' : ''),
+      chance ? withoutDrift(chance, stepMs) : '–',
       formatShare(precision),
       formatShare(recall),
     ];
   });
-  return table([header, ...rows].map((row) => row.filter((_, column) => rows.some((cells) => cells[column] !== '–'))));
+  return filledTable(header, rows);
+}
+
+/** Without the columns that no row has a value in. */
+function filledTable(header: string[], rows: string[][]): string[] {
+  const filled = header.map((_, column) => rows.some((cells) => cells[column] !== '–'));
+  return table([header, ...rows].map((row) => row.filter((_, column) => filled[column])));
+}
+
+function withoutDrift({ delay, missed, verdict }: NonNullable<DetectorResult['chance']>, stepMs?: number): string {
+  const alarms =
+    delay.n === 0
+      ? 'no alarm'
+      : missed.mean! > 0.9
+        ? `an alarm ${formatShare(1 - missed.mean!)} of the time`
+        : `${formatEstimate(delay, 'steps', stepMs)}, ${formatShare(missed.mean)} missed`;
+  return verdict === 'no-better' ? `${alarms}: no better than chance` : alarms;
 }
 
 function detectorNotes({ detectors: all, stepMs }: VariantResult): string[] {
@@ -184,19 +195,19 @@ function several(variants: readonly VariantResult[], axes?: string[]): string[][
     axes,
     infos.map(({ path }) => path),
   );
-  const standings = plot?.results && frontier(variants, ...plot.results);
-  const values = variants.map((variant, index) => [
+  const standing = { frontier: plot?.best, tie: 'tie', dominated: '' };
+  const values = variants.map((variant) => [
     variant.label,
     ...infos.map(
       (info) => formatResult(resultAt(variant, info.path), info, variant.stepMs) + chanceMark(variant, info.path),
     ),
-    standings?.[index] === 'dominated' ? '' : (standings?.[index] ?? ''),
+    standing[plot?.standings?.get(variant) ?? 'dominated']!,
   ]);
   const differences = variants.flatMap(({ label, differences: paired, stepMs }) => {
     const cells = infos.map(({ path, unit }) => {
       const difference = paired && Object.hasOwn(paired.results, path) ? paired.results[path] : undefined;
       if (!difference?.n) return '–';
-      return `${difference.mean! > 0 ? '+' : ''}${formatEstimate(difference, unit, stepMs)}${excludesZero(difference) || difference.n === 1 ? '' : ' (tie)'}`;
+      return `${difference.mean! > 0 ? '+' : ''}${formatDifference(difference, unit, stepMs)}${excludesZero(difference) || difference.n === 1 ? '' : ' (tie)'}`;
     });
     return paired ? [[`${label} − ${paired.against}`, ...cells]] : [];
   });
@@ -206,7 +217,7 @@ function several(variants: readonly VariantResult[], axes?: string[]): string[][
     few ? table(variants.map((variant) => [variant.label, verdict(variant).text])) : [],
     table([[...header, ''], ...values]),
     values.some((row) => row.some((cell) => cell.endsWith('*'))) ? ['  * no better than chance'] : [],
-    table([['Paired difference', ...header.slice(1)], ...differences]),
+    filledTable(['Paired difference', ...header.slice(1)], differences),
     plot?.lines ?? [],
     ...(few ? [...variants.map(money), ranking(variants[0]), detectorNotes(variants[0])] : []),
     dataNotes(variants[0]),

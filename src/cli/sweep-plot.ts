@@ -1,6 +1,6 @@
 import { unknownName } from '../core/problem';
-import { formatNumber } from '../results/format';
-import { frontier } from '../results/frontier';
+import { formatNumber, formatShare, formatSteps } from '../results/format';
+import { standingsOf, type Standing } from '../results/frontier';
 import { resultAt, resultInfo, resultPaths } from '../results/paths';
 import type { VariantResult } from '../results/result';
 import { UsageError } from './shell';
@@ -10,8 +10,10 @@ const MARKS = { frontier: '●', tie: '○', dominated: '·' };
 
 export interface SweepPlot {
   lines: string[];
-  /** The two results whose frontier it marks. They are the same one when it is plotted against the parameter. */
-  results: [string, string];
+  /** Absent where no variant is better than another. */
+  standings?: Map<VariantResult, Standing>;
+  /** What to call those that no other beats. */
+  best: string;
 }
 
 /** One result against the swept parameter, or against another result. By default, the first against the first. */
@@ -34,16 +36,17 @@ export function sweepPlot(
     if (axes && !choices.includes(path))
       throw new UsageError(`--plot: ${unknownName('result', path ?? '', choices, []).message}`);
   }
-  const results: [string, string] = [swept.includes(x) ? y : x, y];
-  const standings = frontier(variants, ...results);
+  const isParameter = swept.includes(x);
+  const standings = standingsOf(variants, { x, y, isParameter });
+  const best = isParameter ? 'best' : 'frontier';
   const points = variants
-    .map((variant, index) => ({
-      x: Number(swept.includes(x) ? (variant.sweep[x] ?? NaN) : (resultAt(variant, x)?.mean ?? NaN)),
+    .map((variant) => ({
+      x: Number(isParameter ? (variant.sweep[x] ?? NaN) : (resultAt(variant, x)?.mean ?? NaN)),
       y: resultAt(variant, y)?.mean ?? NaN,
-      standing: standings[index],
+      standing: standings?.get(variant) ?? 'frontier',
     }))
     .filter((point) => Number.isFinite(point.x + point.y));
-  if (points.length < 2) return { lines: [], results };
+  if (points.length < 2) return { lines: [], standings, best };
 
   const extent = (axis: 'x' | 'y'): [number, number] => [
     Math.min(...points.map((point) => point[axis])),
@@ -58,13 +61,19 @@ export function sweepPlot(
       ] = MARKS[standing];
     }
   }
+  const tick = (path: string, value: number): string => {
+    const { unit } = resultInfo(path);
+    const { stepMs } = variants[0];
+    return unit === 'share' ? formatShare(value) : unit === 'steps' ? formatSteps(value, stepMs) : formatNumber(value);
+  };
   const side = (row: number): string =>
-    (row === 0 ? formatNumber(top) : row === ROWS - 1 ? formatNumber(bottom) : '').padStart(10);
+    (row === 0 ? tick(y, top) : row === ROWS - 1 ? tick(y, bottom) : '').padStart(12);
+  const legend = standings ? `   ${MARKS.frontier} ${best}  ${MARKS.tie} tie  ${MARKS.dominated} beaten` : '';
   const lines = [
-    `  ${resultInfo(y).label} against ${resultInfo(x).label}   ${MARKS.frontier} ${results[0] === y ? 'best' : 'frontier'}  ${MARKS.tie} tie  ${MARKS.dominated} beaten`,
+    `  ${resultInfo(y).label} against ${resultInfo(x).label}${legend}`,
     ...grid.map((cells, row) => `${side(row)} │${cells.join('')}`.trimEnd()),
-    `${' '.repeat(11)}└${'─'.repeat(COLUMNS)}`,
-    ' '.repeat(12) + formatNumber(left).padEnd(COLUMNS - formatNumber(right).length) + formatNumber(right),
+    `${' '.repeat(13)}└${'─'.repeat(COLUMNS)}`,
+    ' '.repeat(14) + tick(x, left).padEnd(COLUMNS - tick(x, right).length) + tick(x, right),
   ];
-  return { lines, results };
+  return { lines, standings, best };
 }

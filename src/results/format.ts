@@ -23,6 +23,9 @@ function grouped(digits: string): string {
 
 export function formatShare(share: number | null | undefined): string {
   if (share === null || share === undefined || Number.isNaN(share)) return NONE;
+  // A half goes to the even side, so that a share and the rest of it add up to 100%.
+  const percent = Number((100 * share).toPrecision(12));
+  if (percent > 10 && percent < 90 && percent % 1 === 0.5) return `${2 * Math.round(percent / 2)}%`;
   return `${formatNumber(100 * share, Math.abs(share) > 0.99 ? 3 : 2)}%`;
 }
 
@@ -36,7 +39,7 @@ export function formatSteps(steps: number | null | undefined, stepMs?: number): 
 /** What a recovery of no steps reads as. */
 export const AT_ONCE = 'at once';
 
-/** A result in its own unit. A difference between two takes `formatEstimate`. */
+/** A result in its own unit. A difference between two takes `formatDifference`. */
 export function formatResult(estimate: Estimate | undefined, { path, unit }: ResultInfo, stepMs?: number): string {
   return path === 'recovery' && estimate?.mean === 0 ? AT_ONCE : formatEstimate(estimate, unit, stepMs);
 }
@@ -64,6 +67,13 @@ export function formatEstimate(
     );
   };
   return `${mean < 0 && /[1-9]/.test(fixed(mean)) ? '−' : ''}${fixed(mean)} ± ${fixed(half)}`;
+}
+
+/** The interval of a difference of shares is symmetric, so it can be shown. */
+export function formatDifference(difference: Estimate, unit: ResultInfo['unit'], stepMs?: number): string {
+  if (unit !== 'share') return formatEstimate(difference, unit, stepMs);
+  const { mean, low, high, n } = difference;
+  return `${formatEstimate({ mean: 100 * mean!, low: 100 * low!, high: 100 * high!, n })}%`;
 }
 
 export function countOf(count: number, thing: string): string {

@@ -21,6 +21,7 @@ const SUMMARY = new Map<string, Info>([
   ['fallbackReward', { label: 'Reward in fallback', unit: 'number', better: 'higher' }],
   ['recovery', { label: 'Recovery', unit: 'steps', better: 'lower' }],
   ['unrecovered', { label: 'Never recovered', unit: 'share', better: 'lower' }],
+  ['informationBound', { label: 'Information bound', unit: 'steps' }],
   ['deltaRank', { label: 'Delta-Rank', unit: 'number', better: 'lower' }],
   ['ctr', { label: 'CTR', unit: 'share', better: 'higher' }],
   ['cvr', { label: 'CVR', unit: 'share', better: 'higher' }],
@@ -58,7 +59,7 @@ export function resultInfo(path: string): ResultInfo {
   return { path, ...(SUMMARY.get(path) ?? { label: path, unit: 'number' }) };
 }
 
-type Results = Pick<VariantResult, 'summary' | 'armShare' | 'detectors' | 'guardrails' | 'money'>;
+type Results = Pick<VariantResult, 'summary' | 'armShare' | 'detectors' | 'guardrails' | 'money' | 'changes'>;
 const flattened = new WeakMap<Results, Map<string, Estimate>>();
 
 function resultsOf(variant: Results): Map<string, Estimate> {
@@ -79,6 +80,7 @@ function resultsOf(variant: Results): Map<string, Estimate> {
       }
     }
   }
+  add('informationBound', variant.changes[0]?.bound);
   for (const [arm, share] of Object.entries(variant.armShare)) add(`armShare.${arm}`, share);
   for (const [key, value] of Object.entries(variant.money ?? {}))
     if (key !== 'incidentsPerYear') add(`money.${key}`, value);
@@ -108,11 +110,13 @@ export function keyResults(variants: readonly VariantResult[]): ResultInfo[] {
     ...new Set(variants.flatMap((variant) => Object.keys(variant[group]))),
   ];
   const ifAny = (path: string): string[] => (some(path, (mean) => mean !== 0) ? [path] : []);
+  // A drill is run to learn how soon a change is caught.
+  const drill = variants.some(({ source, replicates }) => source === 'data' && replicates > 1);
   const detectors = namesIn('detectors')
     .slice(0, DETECTORS_SHOWN)
     .flatMap((name) => {
       const keys = some(`detectors.${name}.missed`)
-        ? ['delay', 'missed', 'falseAlarms']
+        ? ['delay', ...(drill ? ['delay90'] : []), 'missed', 'falseAlarms']
         : [some(`detectors.${name}.falseAlarms`) ? 'falseAlarms' : 'alarms'];
       return keys.map((key) => `detectors.${name}.${key}`);
     });
@@ -120,6 +124,7 @@ export function keyResults(variants: readonly VariantResult[]): ResultInfo[] {
   const paths = [
     ...(bandit ? ['reward', 'regret'] : []),
     ...detectors,
+    ...(drill ? ifAny('informationBound') : []),
     ...namesIn('guardrails').flatMap((name) => [`guardrails.${name}.value`, `guardrails.${name}.active`]),
     ...(bandit
       ? ['guardrailRegret', 'fallbackShare', 'fallbackReward', 'recovery', 'unrecovered', 'money.netPerYear'].flatMap(

@@ -1,7 +1,8 @@
 import type { Experiment } from '../core/engine/experiment';
-import { metricsOf } from '../core/monitor/watcher';
+import { metricsOf, type DetectorSpec } from '../core/monitor/watcher';
 import { outcomeFields, pathOf } from '../core/recording/outcomes';
 import type { FirstReplicate } from '../core/recording/replicates';
+import type { DataReport } from '../core/table';
 import { estimate, NO_ESTIMATE, pairedDifference, shareEstimate, total } from './estimate';
 import type { Budget, DetectorResult, Estimate, VariantResult } from './result';
 
@@ -26,6 +27,7 @@ export function summarise(
   outcomes: Outcomes,
   first: FirstReplicate,
   notes: Record<string, DetectorNotes>,
+  report?: DataReport,
 ): Measured {
   const { seed, steps, stepMs, environment, stream } = experiment;
   const fields = outcomeFields(experiment);
@@ -36,9 +38,10 @@ export function summarise(
         field.place[1],
         (environment && pathOf(field) === 'unrecovered' ? shareEstimate : estimate)(outcomes[pathOf(field)]),
       ]);
-  const detectors = Object.keys(experiment.detectors).map(
-    (name, index) => [name, detectorResult(experiment, name, outcomes, first.skipped[index], notes[name])] as const,
-  );
+  const detectors = Object.entries(experiment.detectors).map(([name, spec], index) => {
+    const skipped = Math.min(first.skipped[index], mostMissing(experiment, spec, report));
+    return [name, detectorResult(experiment, name, outcomes, skipped, notes[name])] as const;
+  });
   const guardrails = Object.entries(experiment.guardrails).map(([name, { type }]) => {
     const [value, active] = ['value', 'active'].map((key) => estimate(outcomes[`guardrails.${name}.${key}`]));
     return [name, { type, value, active }] as const;
@@ -62,6 +65,20 @@ export function summarise(
     eventCounts: first.eventCounts,
     worstReplicate: worstReplicate(experiment, outcomes),
   };
+}
+
+/** A detector also passes over other arms' steps, excluded spans and the start of a lag, and none of those is missing. */
+function mostMissing({ data, layout }: Experiment, spec: DetectorSpec, report: DataReport | undefined): number {
+  if (data === undefined || report === undefined) return 0;
+  const watched = layout.metrics.filter(({ name, metric = name }) =>
+    metricsOf(spec).some((each) => each === name || each === metric),
+  );
+  const columns = watched.flatMap(({ name, metric = name }) => {
+    if (!Object.hasOwn(data.rates, metric)) return [name];
+    const { count, of } = data.rates[metric];
+    return [count, of].map((part) => part + name.slice(metric.length));
+  });
+  return columns.reduce((sum, name) => sum + (Object.hasOwn(report.missing, name) ? report.missing[name] : 0), 0);
 }
 
 function detectorResult(
@@ -88,8 +105,7 @@ function detectorResult(
     falseAlarmShare: shareEstimate(of('falseAlarmShare')),
     achieved: falseAlarms > 0 ? quietSteps / falseAlarms : null,
     quietSteps,
-    // Another arm's step is not a missing value.
-    skipped: experiment.environment && spec.by ? 0 : skipped,
+    skipped,
     ...notes,
   };
   const chanceMissed = shareEstimate(of('chance.missed'));

@@ -77,7 +77,7 @@ export class VariantRun {
     const { set, comparison, money } = this;
     const { job, notes } = this.prepared!;
     if (this.described?.done !== set!.done) {
-      const measured = summarise(job.experiment, set!.outcomes, set!.first!, notes);
+      const measured = summarise(job.experiment, set!.outcomes, set!.first!, notes, job.spool?.report);
       const curves = set!.moments && curvesOf(job.experiment, set!.moments, this.recorded.curveSteps!);
       this.described = {
         done: set!.done,

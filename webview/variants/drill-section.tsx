@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
 import { describeChange, type Drill, type DrillPoint } from '../../src/results/drill';
 import { formatShare, formatSteps } from '../../src/results/format';
+import { lineOf } from '../../src/results/frontier';
 import type { VariantResult } from '../../src/results/result';
 import { ChartFigure } from '../charts/chart-figure';
 import type { LegendItem } from '../charts/legend';
@@ -10,7 +11,7 @@ import { scatterDrawing, spansDecades, type ScatterSeries } from '../charts/scat
 import { useChoices } from '../choices';
 import { Section } from '../controls/section';
 import { some } from '../words';
-import { groupOf, timeUnitFor } from './sweep-series';
+import { timeUnitFor } from './sweep-series';
 
 /** How small a change the alarm catches, against the time that it is given. */
 export function DrillSection({ drill, chosen }: { drill: Drill; chosen: VariantResult }): VNode {
@@ -23,7 +24,7 @@ export function DrillSection({ drill, chosen }: { drill: Drill; chosen: VariantR
   const series = useMemo(() => {
     const bothWays = new Set(caught.map(({ change }) => Math.sign(change))).size > 1;
     const lineOf = ({ variant, change }: DrillPoint): string =>
-      groupOf(variant, drill.path) + (bothWays ? (change < 0 ? ', drops' : ', rises') : '');
+      lineOf(variant, drill.path) + (bothWays ? (change < 0 ? ', drops' : ', rises') : '');
     const lines = [...Map.groupBy(caught, lineOf)];
     return lines.map(([label, points], index): ScatterSeries & LegendItem => ({
       label,

@@ -1,5 +1,5 @@
 import { formatResult, formatShare } from '../../src/results/format';
-import { frontier, type Standing } from '../../src/results/frontier';
+import { lineOf, standingsOf, sweptText, type SweepAxes } from '../../src/results/frontier';
 import { resultAt, resultInfo } from '../../src/results/paths';
 import type { VariantResult } from '../../src/results/result';
 import type { LegendItem } from '../charts/legend';
@@ -18,21 +18,10 @@ export interface SweepPlot {
   absent: number;
 }
 
-/** What to plot: a result against a swept parameter or another result. */
-export interface SweepAxes {
-  x: string;
-  isParameter: boolean;
-  y: string;
-}
-
 const MOST_LINES = 30;
 const MOST_EVENLY_SPACED = 12;
 const TIME_UNITS = Object.entries({ days: 86_400_000, hours: 3_600_000, minutes: 60_000, seconds: 1000 });
 const MARKS = { frontier: 'dot', tie: 'ring', dominated: 'cross' } as const;
-
-function show(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
 
 export function sweepPlot(
   variants: VariantResult[],
@@ -56,7 +45,7 @@ export function sweepPlot(
     const [across, up] = [x.place(variant), y.place(variant)];
     if (!across || !up) return;
     const standing = standings?.get(variant);
-    const group = groupOf(variant, axes.isParameter ? axes.x : undefined);
+    const group = lineOf(variant, axes.isParameter ? axes.x : undefined);
     (groups.get(group) ?? groups.set(group, []).get(group)!).push({
       x: across.at,
       xInterval: across.interval,
@@ -99,25 +88,6 @@ export function sweepPlot(
     best: onFrontier.map(({ text }) => text[0]),
     absent: variants.length - all.length,
   };
-}
-
-/** Undefined where nothing is better or worse: a result with no direction, or a sweep of the drift, which no one chooses. */
-function standingsOf(variants: VariantResult[], axes: SweepAxes): Map<VariantResult, Standing> | undefined {
-  const { x, y, isParameter } = axes;
-  if (!resultInfo(y).better || (isParameter ? x.startsWith('drift.') : !resultInfo(x).better)) return undefined;
-  // Against a parameter, the frontier is the best value on each line.
-  const rivals = Map.groupBy(variants, (variant) => (isParameter ? groupOf(variant, x) : ''));
-  return new Map(
-    [...rivals.values()].flatMap((group) =>
-      frontier(group, isParameter ? y : x, y).map((standing, i) => [group[i], standing] as const),
-    ),
-  );
-}
-
-/** Points that differ only in the plotted parameter make one line. */
-export function groupOf({ name, sweep }: VariantResult, parameter?: string): string {
-  const others = parameter === undefined ? [] : Object.entries(sweep).filter(([path]) => path !== parameter);
-  return [name, ...others.map(([path, value]) => `${path.split('.').at(-1)}=${show(value)}`)].join(' ');
 }
 
 interface PlacingAxis extends ScatterAxis {
@@ -163,13 +133,13 @@ function parameterAxis(variants: VariantResult[], path: string): PlacingAxis {
     distinct.length <= MOST_EVENLY_SPACED &&
     spansDecades(values.filter((value) => value !== 0));
   const listed = evenly ? values.toSorted((a, b) => a - b) : values;
-  const categories = numeric && !evenly ? undefined : [...new Set(listed.map(show))];
+  const categories = numeric && !evenly ? undefined : [...new Set(listed.map(sweptText))];
   return {
     title: path,
     categories,
     ordered: numeric,
     logarithmic: numeric && spansDecades(values),
     place: ({ sweep: { [path]: value } }) =>
-      value === undefined ? undefined : { at: categories?.indexOf(show(value)) ?? Number(value) },
+      value === undefined ? undefined : { at: categories?.indexOf(sweptText(value)) ?? Number(value) },
   };
 }
