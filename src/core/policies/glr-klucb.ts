@@ -30,6 +30,13 @@ export const glrKlucb = definePolicy({
   create: (parsed, context) => new GlrKlUcb(parsed, context),
 });
 
+/** A reward adds to the ratio at most its divergence from the mean so far, which is at most its chi-square. */
+function mostEvidence(value: number, { origin, sum, weight }: FocusState): number {
+  if (weight === 0) return Infinity;
+  const mean = origin + sum / weight;
+  return value === mean ? 0 : (value - mean) ** 2 / Math.abs(mean * (1 - mean));
+}
+
 /** The paper tests every tenth split after every tenth reward. Here every split is tested, after every reward. */
 class GlrKlUcb implements Policy {
   private readonly learner: KlUcb;
@@ -37,8 +44,16 @@ class GlrKlUcb implements Policy {
   private readonly global: boolean;
   private readonly delta: number;
   private readonly epsilon: number;
-  /** `low` and `width` are the range in which the tests see rewards. It must stay fixed while they run. */
-  readonly state: { learner: KlUcb['state']; tests: FocusState[]; low: number; width: number };
+  readonly state: {
+    learner: KlUcb['state'];
+    tests: FocusState[];
+    /** For each test, a figure that its likelihood ratio is not above, and one that its threshold is not below. */
+    ceilings: Float64Array;
+    floors: Float64Array;
+    /** The range in which the tests see rewards. It must stay fixed while they run. */
+    low: number;
+    width: number;
+  };
 
   constructor(
     { changes, restart, exploration, delta, epsilon }: z.output<z.ZodObject<typeof params>>,
@@ -51,7 +66,14 @@ class GlrKlUcb implements Policy {
     this.epsilon = epsilon ?? 0.05 * Math.sqrt((restarts * Math.log(steps)) / steps);
     this.learner = new KlUcb(arms.length, exploration);
     this.tests = arms.map(() => new Focus(new FocusState(), 'both'));
-    this.state = { learner: this.learner.state, tests: this.tests.map((test) => test.state), low: 0, width: 1 };
+    this.state = {
+      learner: this.learner.state,
+      tests: this.tests.map((test) => test.state),
+      ceilings: new Float64Array(arms.length),
+      floors: new Float64Array(arms.length),
+      low: 0,
+      width: 1,
+    };
   }
 
   choose(request: Request): number {
@@ -67,10 +89,14 @@ class GlrKlUcb implements Policy {
     const stretch = range.width / state.width;
     if (stretch > 2 || stretch < 1 || range.low > state.low || range.low < state.low - state.width) this.reframe();
     const test = this.tests[arm];
-    test.add(Math.min(1, Math.max(0, (sum / count - state.low) / state.width)), count, step);
+    const value = Math.min(1, Math.max(0, (sum / count - state.low) / state.width));
+    state.ceilings[arm] += count * mostEvidence(value, test.state);
+    test.add(value, count, step);
     const dispersion = Math.min(1, (range.width / state.width) ** 2 / range.worth(arm));
-    const threshold = Math.log((3 * test.state.count * Math.sqrt(test.state.count)) / this.delta);
-    if (test.maximise('bernoulli', dispersion) > threshold) this.restartAfter(arm);
+    if (state.ceilings[arm] < state.floors[arm] * dispersion) return;
+    state.ceilings[arm] = test.maximise('bernoulli', 1);
+    state.floors[arm] = Math.log((3 * test.state.count * Math.sqrt(test.state.count)) / this.delta);
+    if (state.ceilings[arm] > state.floors[arm] * dispersion) this.restartAfter(arm);
   }
 
   discount(factor: number): void {

@@ -38,8 +38,13 @@ export function upperBound(rate: number, budget: number): number {
   return bound;
 }
 
+/** A ceiling allows for this much more budget than its arm has. It then lasts a while, and is still tight. */
+const CEILING_SLACK = 1.002;
+
 export class KlUcb implements Policy {
   readonly range: RewardRange;
+  /** For each arm, a bound that is not below its own while it has this rate and no more budget. It only saves time. */
+  private readonly ceilings: { rate: number; budget: number; bound: number }[];
   /** An arm's `age` is the impressions, of any arm, since it began to learn. */
   readonly state: { arms: (Moments & { age: number })[]; latest: number; range: RewardRange['state'] };
 
@@ -48,6 +53,7 @@ export class KlUcb implements Policy {
     private readonly exploration: number,
   ) {
     this.range = new RewardRange(arms);
+    this.ceilings = Array.from({ length: arms }, () => ({ rate: NaN, budget: NaN, bound: NaN }));
     this.state = {
       arms: Array.from({ length: arms }, () => ({ count: 0, mean: 0, scatter: 0, age: 0 })),
       latest: 0,
@@ -60,15 +66,26 @@ export class KlUcb implements Policy {
     const { arms } = state;
     let chosen = -1;
     let best = -1;
-    // The latest winner goes first: it mostly wins again, and then one divergence rules out each of the others.
+    let lastAge = -1;
+    let allowance = 0;
+    // The latest winner goes first: it mostly wins again, and then the others' ceilings rule them out.
     for (let turn = 0, arm = state.latest; turn < arms.length; turn++, arm = arm + 1 < arms.length ? arm + 1 : 0) {
       if (!allowed[arm]) continue;
       const { count, mean, age } = arms[arm];
       const tried = count + pending[arm];
       if (tried === 0) return arm;
       const rate = range.place(count > 0 ? mean : state.range.scale.mean);
-      const budget = (this.exploration * Math.log(Math.max(2, age))) / (tried * range.worth(arm));
-      if (rate <= best && (best >= 1 || bernoulliDivergence(rate, best) >= budget)) continue;
+      if (age !== lastAge) allowance = this.exploration * Math.log(Math.max(2, (lastAge = age)));
+      const budget = allowance / (tried * range.worth(arm));
+      if (rate <= best) {
+        const ceiling = this.ceilings[arm];
+        if (rate !== ceiling.rate || budget > ceiling.budget || budget * CEILING_SLACK ** 2 < ceiling.budget) {
+          ceiling.rate = rate;
+          ceiling.budget = budget * CEILING_SLACK;
+          ceiling.bound = upperBound(rate, ceiling.budget);
+        }
+        if (ceiling.bound <= best || bernoulliDivergence(rate, best) >= budget) continue;
+      }
       chosen = arm;
       best = upperBound(rate, budget);
     }
