@@ -25,6 +25,51 @@ describe('adaptive', () => {
     });
   }
 
+  it('takes up the best of 60 arms when the leader fails', () => {
+    const rates = (first: number): number[] => [first, ...Array(58).fill(0.1), 0.5];
+    const share = meanOver(
+      3,
+      (seed) => play(adaptive, { steps: 6000, phases: [rates(0.9), rates(0.1)] }, seed).lateBestShare,
+    );
+    assert.ok(share > 0.8, `share ${share}`);
+  });
+
+  it('retries arms seldom where heavy traffic shows them all to be alike', () => {
+    const world = { steps: 400, phases: [[0.02, 0.021, 0.019, 0.0195]], traffic: 1.2e6 };
+    const share = meanOver(3, (seed) => play(adaptive, world, seed).lateBestShare);
+    assert.ok(share > 0.98, `share ${share}`);
+  });
+
+  describe('when all arms swing by ±25% every 100 steps', () => {
+    const swinging = (rates: (step: number) => number[]): World => ({
+      steps: 1200,
+      traffic: 24_000,
+      phases: Array.from({ length: 1200 }, (_, step) =>
+        rates(step).map((rate) => rate * (1 + 0.25 * Math.sin((2 * Math.PI * step) / 100))),
+      ),
+    });
+
+    it('keeps to the best arm, and stops reporting the swing', () => {
+      for (let seed = 0; seed < 3; seed++) {
+        const world = swinging(() => [0.03, 0.036, 0.031, 0.028]);
+        const { lateBestShare, player } = play(adaptive, world, seed);
+        assert.ok(lateBestShare > 0.9, `share ${lateBestShare}`);
+        // The last 6 cycles have 12 rises and falls, each of them many standard errors.
+        const late = player.beliefs.filter(({ changeStep }) => changeStep >= 600);
+        assert.ok(late.length <= 2, `${late.length} reports`);
+      }
+    });
+
+    it('still reports the fall of one arm, at the levels that it then has', () => {
+      const world = swinging((step) => [0.03, step < 825 ? 0.036 : 0.018, 0.025]);
+      const { lateBestShare, player } = play(adaptive, world);
+      const fall = player.beliefs.find(({ arm, changeStep }) => arm === 1 && Math.abs(changeStep - 825) <= 1);
+      // Step 825 is a peak. `after` rests on a few batches of 45 clicks, so its error is about 10%.
+      assert.ok(fall && Math.abs(fall.before / 0.045 - 1) < 0.1 && Math.abs(fall.after / 0.0225 - 1) < 0.3);
+      assert.ok(lateBestShare > 0.9, `share ${lateBestShare}`);
+    });
+  });
+
   it('reports a change once, with its step and its levels in reward units', () => {
     const phases = [
       [100, 90],

@@ -2,9 +2,10 @@ import { definePolicy, type Feedback, type Policy, type PolicyContext, type Requ
 import { RewardRange } from '../reward-range';
 import { appraise, isStale, newCell, observe, refocus, type Cell } from './cell';
 import { confirmChange } from './ledger';
-import { countChange, newPace, type Clock, type Pace } from './pace';
+import { countChange, newClock, newPace, type Clock, type Pace } from './pace';
 import { fitPrior } from './prior';
-import { likeliest, summarise } from './regimes';
+import { summarise } from './regimes';
+import { followTide, newTide, withoutTide, withTide, type Tide } from './tide';
 
 export const adaptive = definePolicy({
   type: 'adaptive',
@@ -19,16 +20,17 @@ export const adaptive = definePolicy({
 const LEADER_BONUS = 0.7;
 /** The prior is fitted again when the rewards have grown by this factor. */
 const REFIT_GROWTH = 1.03;
+/** A choice reviews this many arms in turn, and besides them only those whose last prospect would win. */
+const REVIEWED = 10;
 
 interface AdaptiveState {
   /** Segment by segment, one for each arm. */
   cells: Cell[];
   clocks: Clock[];
+  tides: Tide[];
   pace: Pace;
   range: RewardRange['state'];
   refitAt: number;
-  /** The latest choice, and what was then pending of its arm. */
-  latest: { step: number; segment: number; arm: number; pending: number };
 }
 
 /** docs/adaptive.md describes the method. It draws no random numbers. */
@@ -42,27 +44,24 @@ class Adaptive implements Policy {
     this.range = new RewardRange(this.arms * context.segments);
     this.state = {
       cells: Array.from({ length: this.arms * context.segments }, newCell),
-      clocks: Array.from({ length: context.segments }, () => ({ now: 0, chunk: 1 })),
+      clocks: Array.from({ length: context.segments }, newClock),
+      tides: Array.from({ length: context.segments }, () => newTide(this.arms)),
       pace: newPace(),
       range: this.range.state,
       refitAt: 0,
-      latest: { step: -1, segment: 0, arm: 0, pending: 0 },
     };
     this.refit();
   }
 
   choose(request: Request): number {
-    const { step, segment, pending } = request;
-    const { latest, clocks } = this.state;
-    // Within a bucket, the rise in what is pending shows how many impressions the last choice was given.
-    if (step === latest.step && segment === latest.segment && pending[latest.arm] > latest.pending) {
-      clocks[segment].chunk = pending[latest.arm] - latest.pending;
-    }
-    latest.arm = this.bestArm(request);
-    latest.step = step;
-    latest.segment = segment;
-    latest.pending = pending[latest.arm];
-    return latest.arm;
+    const { segment, pending } = request;
+    const clock = this.state.clocks[segment];
+    // The rise in what is pending, had nothing arrived, shows how many impressions the last choice was given.
+    const given = pending[clock.arm] - clock.pending;
+    if (given > 0) clock.chunk = given;
+    clock.arm = this.bestArm(request);
+    clock.pending = pending[clock.arm];
+    return clock.arm;
   }
 
   learn(feedback: Feedback): void {
@@ -70,13 +69,19 @@ class Adaptive implements Policy {
     const { arm, segment } = feedback;
     const index = segment * this.arms + arm;
     const cell = state.cells[index];
+    const clock = state.clocks[segment];
+    const tide = state.tides[segment];
     if (range.add(index, feedback)) this.refit();
-    state.clocks[segment].now += feedback.count;
-    observe(cell, feedback, range, state.clocks[segment], state.pace);
+    clock.now += feedback.count;
+    if (feedback.own && arm === clock.arm) clock.pending -= feedback.count;
+    // Single impressions come too slowly to show a tide.
+    if (clock.chunk > 1) followTide(tide, feedback, cell, range);
+    observe(cell, withoutTide(tide, feedback, range), range, clock, state.pace);
     cell.ledger.noise = state.range.arms[index].noise;
-    const change = confirmChange(cell.ledger, cell.regimes.list[likeliest(cell.regimes)], cell.lens);
+    const change = confirmChange(cell.ledger, cell.regimes, cell.lens);
     if (change) {
-      this.context.report({ arm, segment, ...change });
+      const [before, after] = [change.before, change.after].map((reward) => withTide(tide, reward, range));
+      this.context.report({ arm, segment, changeStep: change.changeStep, before, after });
       countChange(state.pace, state.cells.length);
     }
     if (change || state.range.scale.count >= state.refitAt) this.refit();
@@ -109,9 +114,13 @@ class Adaptive implements Policy {
     const clock = clocks[segment];
     let chosen = leader;
     let best = 1;
+    const stride = Math.ceil(this.arms / REVIEWED);
+    let due = (clock.turn = (clock.turn + 1) % stride);
     for (let arm = 0; arm < this.arms; arm++) {
-      if (arm === leader || !allowed[arm]) continue;
       const cell = cells[first + arm];
+      if (arm === due) due += stride;
+      else if (cell.cached.prospect <= best) continue;
+      if (arm === leader || !allowed[arm]) continue;
       if (isStale(cell, bar, pending[arm], clock, pace)) appraise(cell, bar, pending[arm], clock, pace);
       if (cell.cached.prospect > best) {
         chosen = arm;

@@ -46,7 +46,13 @@ export function refocus({ regimes, lens }: Cell, range: RewardRange, index: numb
 }
 
 /** Updates the cell's posterior, and passes on as news how far the rewards moved its belief in changes. */
-export function observe(cell: Cell, feedback: Feedback, range: RewardRange, clock: Clock, pace: Pace): void {
+export function observe(
+  cell: Cell,
+  feedback: Pick<Feedback, 'step' | 'count' | 'sum'>,
+  range: RewardRange,
+  clock: Clock,
+  pace: Pace,
+): void {
   const { regimes, lens, ledger } = cell;
   const { count, sum } = feedback;
   allowForChange(cell, feedback.step, clock, pace);

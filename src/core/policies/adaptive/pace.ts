@@ -16,6 +16,11 @@ export interface Clock {
   now: number;
   /** The impressions that one choice commits. */
   chunk: number;
+  /** The arm last chosen, and what would be pending of it but for that choice. */
+  arm: number;
+  pending: number;
+  /** Which of its arms the latest choice reviewed. */
+  turn: number;
 }
 
 /** How fast the world changes, as all arms of all segments show it. */
@@ -24,6 +29,10 @@ export interface Pace {
   changes: number;
   /** A running total of the changes that rewards have shown, less those that were expected. */
   news: number;
+}
+
+export function newClock(): Clock {
+  return { now: 0, chunk: 1, arm: 0, pending: Infinity, turn: 0 };
 }
 
 export function newPace(): Pace {

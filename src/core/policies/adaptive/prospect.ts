@@ -1,5 +1,5 @@
 import { betaDeviations, betaQuantile } from '../posterior';
-import { hitsOf, trialsOf, type Lens } from './regime';
+import { hitsOf, KINSHIP, trialsOf, type Lens } from './regime';
 import type { Regimes } from './regimes';
 
 /** What trying an arm now is weighed against. The object is reused. */
@@ -33,9 +33,11 @@ const LEAST_COST = 1e-12;
  */
 export function prospect(regimes: Regimes, lens: Lens, situation: Situation): number {
   const { bar, now, unseen, chance, lifetime } = situation;
-  const mean = regimes.mean + chance * (lens.hits / lens.trials - regimes.mean);
+  const hits = lens.hits + KINSHIP * lens.trials * regimes.mean;
+  const trials = lens.trials * (1 + KINSHIP);
+  const mean = regimes.mean + chance * (hits / trials - regimes.mean);
   const fresh = chance * ((AGE_SHARE * unseen) / 2 + LIFETIME_SHARE * chance * lifetime);
-  let total = fresh * gain(lens.hits, lens.trials, mean, lens, situation);
+  let total = fresh * gain(hits, trials, mean, lens, situation);
   for (let at = 0; at < regimes.size; at++) {
     const regime = regimes.list[at];
     const weight = regime.weight * (1 - chance);

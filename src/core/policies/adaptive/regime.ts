@@ -9,6 +9,9 @@ export interface Lens {
   trials: number;
 }
 
+/** A rate tends to change to one near it: the former rate counts for this share of the prior's weight. */
+export const KINSHIP = 0.3;
+
 /** One account of an arm: that it last changed at some time, and has given these rewards since. */
 export interface Regime {
   weight: number;

@@ -1,4 +1,4 @@
-import { absorb, hitsOf, logPredictive, newRegime, trialsOf, type Lens, type Regime } from './regime';
+import { absorb, hitsOf, KINSHIP, logPredictive, newRegime, trialsOf, type Lens, type Regime } from './regime';
 
 /** The regimes that an arm keeps. With 5, regret is a few percent higher; with 12, no lower. */
 const CAPACITY = 8;
@@ -24,7 +24,7 @@ export function expectedChanges({ size, list }: Regimes): number {
   return changes;
 }
 
-/** Gives the probability `chance` to a new regime with no rewards, and returns it. */
+/** Gives the probability `chance` to a new regime that knows only the arm's former rate, and returns it. */
 export function branch(regimes: Regimes, chance: number, lens: Lens): Regime {
   if (regimes.size === CAPACITY) mergeClosest(regimes, lens);
   const { size, list } = regimes;
@@ -32,7 +32,8 @@ export function branch(regimes: Regimes, chance: number, lens: Lens): Regime {
   born.changes = expectedChanges(regimes);
   for (let at = 0; at < size; at++) list[at].weight *= 1 - chance;
   born.weight = chance;
-  born.count = born.sum = 0;
+  born.count = (KINSHIP * lens.trials) / lens.perImpression;
+  born.sum = (KINSHIP * lens.trials * regimes.mean) / lens.perReward;
   regimes.size++;
   return born;
 }
