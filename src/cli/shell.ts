@@ -8,6 +8,7 @@ import type { ScenarioInput } from '../runner/run';
 import { formatDiagnostic, type Diagnostic } from '../scenario/diagnostic';
 import { credentialsFromEnvironment } from '../sources/credentials';
 import type { Access } from '../sources/source';
+import { printable } from './table';
 
 export const EXIT = { failed: 1, invalid: 2, interrupted: 130 } as const;
 
@@ -37,9 +38,7 @@ export function readScenario(file: string): ScenarioInput {
       `${file}:1:1: error: A scenario may have ${LIMITS.textLength} characters at most. Is this a data file? Use "scan" for one.`,
     );
   }
-  const text = new TextDecoder().decode(readFileSync(file));
-  if (text.includes('\0')) throw new UsageError(`${file}:1:1: error: This is not UTF-8 text. Save it as UTF-8.`);
-  return { text, file, access: accessFor(file) };
+  return { text: new TextDecoder().decode(readFileSync(file)), file, access: accessFor(file) };
 }
 
 /** The files named, and the scenarios in and under the folders named. */
@@ -59,7 +58,7 @@ export function scenarioFiles(paths: readonly string[]): string[] {
 }
 
 export function printDiagnostics(file: string, diagnostics: readonly Diagnostic[]): void {
-  for (const diagnostic of diagnostics) console.error(formatDiagnostic(file, diagnostic));
+  for (const diagnostic of diagnostics) console.error(printable(formatDiagnostic(file, diagnostic)));
 }
 
 export function printJson(value: unknown): void {

@@ -37,6 +37,10 @@ export class ScenarioDocument {
       );
       return;
     }
+    if (text.includes('\0')) {
+      this.fail('not-text', 'This is not UTF-8 text. Save it as UTF-8.', 0);
+      return;
+    }
     const deep = tooDeepAt(text);
     if (deep !== undefined) {
       for (const { index } of text.matchAll(/^/gm)) this.lines.addNewLine(index);

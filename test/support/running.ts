@@ -70,3 +70,10 @@ export const correlation = (a: number[], b: number[]): number =>
 /** `runs([2, 0], [3, 1])` is 0, 0, 1, 1, 1. */
 export const runs = (...parts: [count: number, value: number][]): number[] =>
   parts.flatMap(([count, value]) => Array<number>(count).fill(value));
+
+/** JSON would hide them as null. */
+export function assertNoNaN(value: unknown, path = 'result'): void {
+  if (typeof value === 'number') assert.ok(Number.isFinite(value), `${path} is ${value}`);
+  else if (typeof value === 'string') assert.doesNotMatch(value, /\bNaN\b|\bundefined\b/, path);
+  else for (const [key, part] of Object.entries(value ?? {})) assertNoNaN(part, `${path}.${key}`);
+}
