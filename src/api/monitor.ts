@@ -131,7 +131,7 @@ class RunningMonitor extends RunningService implements Monitor {
     const stepMs = this.experiment.stepMs ?? 0;
     state.values[0] = Number.isNaN(ms) ? state.values[0] + stepMs || 0 : ms;
     if (step === 0) state.firstMs = state.values[0];
-    source.fill(step);
+    source.fill(step, 1);
     return this.closeStep(source.slip!);
   }
 

@@ -5,7 +5,7 @@ import { columnsNamed } from '../core/engine/layout';
 import type { DriftEvent } from '../core/events';
 import { guardrails } from '../core/guardrails';
 import { seriesOf } from '../core/monitor/watcher';
-import { RandomStreams } from '../core/random';
+import { RandomStreams, type SavedRandom } from '../core/random';
 import { restoreState, type State } from '../core/state';
 import { saveService, type Tuning } from './tuning';
 import type { Service } from './types';
@@ -29,10 +29,13 @@ export abstract class RunningService implements Service {
   ) {
     this.experiment = tuning.experiment;
     this.row = new Float64Array(rowColumns(this.experiment).length).fill(NaN);
-    this.byDetector = Object.fromEntries(Object.entries(this.experiment.detectors).map(([name, spec]) => [name, spec.threshold!]));
+    this.byDetector = Object.fromEntries(
+      Object.entries(this.experiment.detectors).map(([name, spec]) => [name, spec.threshold!]),
+    );
     this.streams = new RandomStreams(this.experiment.seed, 0);
     this.parts = assemble(this.experiment, supplies, {
       row: this.row,
+      width: this.row.length,
       streams: this.streams,
       report: (event) => this.report(event),
       step: () => this.step,
@@ -60,7 +63,7 @@ export abstract class RunningService implements Service {
   }
 
   load(saved: State): void {
-    const { streams, parts } = saved as { streams: Record<string, object>; parts: State[] };
+    const { streams, parts } = saved as { streams: Record<string, SavedRandom>; parts: State[] };
     this.streams.load(streams);
     restoreState(this.states(), parts);
   }
@@ -71,7 +74,7 @@ export abstract class RunningService implements Service {
 
   /** Shows the row to the monitor. */
   protected closeStep(slip: number): readonly DriftEvent[] {
-    this.parts.monitor.observe(this.progress.step, slip);
+    this.parts.monitor.observe(this.progress.step, 1, slip);
     this.progress.step += 1;
     return this.takeEvents();
   }

@@ -62,7 +62,9 @@ export class Ledger {
       late,
       perImpression,
     }));
-    this.split = splitMetrics(accounts).map((metric) => this.whole.findIndex(({ name }) => name === metric.name));
+    this.split = Array.from(splitMetrics(accounts), (metric) =>
+      this.whole.findIndex(({ name }) => name === metric.name),
+    );
     this.late = accounts.metrics.map(({ late }) => late === true);
     this.arms = this.split.length > 0 ? accounts.arms.length : 0;
     this.width = 1 + accounts.metrics.length + COUNTS.length;

@@ -21,7 +21,10 @@ import type { Source } from './source';
 
 /** What the parts of one replicate share. */
 export interface Wiring {
+  /** One row or, for a stream, a block of them. */
   row: Float64Array;
+  /** The columns of one row. */
+  width: number;
   streams: RandomStreams;
   report(event: DriftEvent): void;
   /** The step under way. */
@@ -37,15 +40,17 @@ export interface Parts {
 
 export function assemble(experiment: Experiment, supplies: Supplies, wiring: Wiring): Parts {
   const { layout } = experiment;
-  const { row, streams, report } = wiring;
+  const { row, width, streams, report } = wiring;
   const params = copyState(experiment.environment);
   const environment: Environment | undefined =
     params && definitionFor(environments, params, supplies).create(params, streams);
   // Unlike `map`, `Array.from` gives one kind of array before and after it is optimised, so the step loop stays compiled.
-  const guards = Array.from(Object.entries(experiment.guardrails),
+  const guards = Array.from(
+    Object.entries(experiment.guardrails),
     ([name, spec]) => new Guard(name, spec, layout.metrics, environment, report),
   );
-  const watchers = Array.from(Object.entries(experiment.detectors),
+  const watchers = Array.from(
+    Object.entries(experiment.detectors),
     ([name, spec]) =>
       new Watcher(name, spec, definitionFor(detectors, spec, supplies), layout.metrics, (alarm) => {
         monitor.noteAlarm(alarm);
@@ -53,8 +58,8 @@ export function assemble(experiment: Experiment, supplies: Supplies, wiring: Wir
       }),
   );
   const responder = environment && responderFor(experiment, supplies, wiring);
-  const monitor: Monitor = new Monitor(watchers, guards, responder, row, row.length - watchers.length - guards.length);
-  const masks = guards.filter(({ mask }) => mask !== undefined);
+  const monitor: Monitor = new Monitor(watchers, guards, responder, row, width);
+  const masks = [...guards.filter(({ mask }) => mask !== undefined)];
   const source = environment
     ? new Bandit(params!, layout as BanditLayout, environment, responder!, masks, row, streams, report)
     : (supplies.source?.(row, streams) ?? metricsSource(experiment, supplies, wiring));
@@ -64,12 +69,12 @@ export function assemble(experiment: Experiment, supplies: Supplies, wiring: Wir
 function metricsSource(
   { stream, data, survey, layout, stepMs }: Experiment,
   { table }: Supplies,
-  { row, streams }: Wiring,
+  { row, width, streams }: Wiring,
 ): Source {
   if (stream === undefined)
     return new Replay(table!, layout as ReplayLayout, data!.exclude, survey!, row, streams.named('injection'), stepMs);
   const correlationDrifts = layout.knobs.some(({ name }) => name === 'correlation');
-  return new StreamSource(copyState(correlationDrifts ? withCorrelation(stream) : stream), row, streams);
+  return new StreamSource(copyState(correlationDrifts ? withCorrelation(stream) : stream), row, width, streams);
 }
 
 function responderFor(experiment: Experiment, supplies: Supplies, wiring: Wiring): Responder {

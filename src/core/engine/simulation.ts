@@ -14,8 +14,13 @@ import type { Source } from './source';
 
 /** Sees the row after each step. */
 export interface Recorder {
-  record(step: number, row: Float64Array): void;
+  /** Whether `count` may be above 1: the rows of that many steps then follow one another. */
+  readonly takesBlocks?: boolean;
+  record(step: number, rows: Float64Array, count: number): void;
 }
+
+/** A stream with no guardrail goes through the loop this many steps at a time, since nothing feeds back into it. */
+const BLOCK = 64;
 
 /** A whole simulation between two steps. Plain data. */
 export interface Checkpoint {
@@ -29,8 +34,13 @@ export class Simulation {
   /** The next step, or the one under way. */
   step = 0;
   onEvent?: (event: DriftEvent) => void;
-  /** Laid out by `rowColumns`. */
+  /** Laid out by `rowColumns`. It is the first of `rows`. */
   readonly row: Float64Array;
+  private readonly rows: Float64Array;
+  private readonly block: number;
+  /** A block's alarms come detector by detector, and wait here to be put in order. */
+  private readonly held: DriftEvent[] = [];
+  private holding = false;
   /** This replicate's true changes. */
   readonly changes: ChangeSpan[];
   readonly monitor: Monitor;
@@ -47,9 +57,18 @@ export class Simulation {
     replicate: number,
   ) {
     const { drift, steps, data, layout } = experiment;
-    this.row = new Float64Array(rowColumns(experiment).length);
+    const width = rowColumns(experiment).length;
+    this.block = experiment.stream && !supplies.source && Object.keys(experiment.guardrails).length === 0 ? BLOCK : 1;
+    this.rows = new Float64Array(this.block * width);
+    this.row = this.block === 1 ? this.rows : this.rows.subarray(0, width);
     this.streams = new RandomStreams(experiment.seed, replicate);
-    const wiring = { row: this.row, streams: this.streams, report: this.report.bind(this), step: () => this.step };
+    const wiring = {
+      row: this.rows,
+      width,
+      streams: this.streams,
+      report: this.report.bind(this),
+      step: () => this.step,
+    };
     ({
       source: this.source,
       monitor: this.monitor,
@@ -68,17 +87,23 @@ export class Simulation {
 
   /** Runs the steps before `until`. */
   advance(until: number, recorder?: Recorder): void {
-    const { source, monitor, row } = this;
+    const { source, monitor, held } = this;
+    const block = recorder === undefined || recorder.takesBlocks ? this.block : 1;
+    const rows = block === 1 ? this.row : this.rows;
+    this.holding = block > 1;
     while (this.step < until) {
       if (this.step >= this.nextDrift) {
         this.nextDrift = this.schedule.apply(this.step, source.params);
         source.retune();
       }
       const end = Math.min(until, this.nextDrift);
-      for (let step = this.step; step < end; this.step = ++step) {
-        source.fill(step);
-        monitor.observe(step, source.slip ?? 0);
-        if (recorder !== undefined) recorder.record(step, row);
+      for (let step = this.step; step < end;) {
+        const count = Math.min(block, end - step);
+        source.fill(step, count);
+        monitor.observe(step, count, source.slip ?? 0);
+        if (held.length > 0) this.release();
+        if (recorder !== undefined) recorder.record(step, rows, count);
+        this.step = step += count;
       }
     }
   }
@@ -122,6 +147,11 @@ export class Simulation {
       if (time !== undefined) event.changeTime = this.isoTimeOf(event.changeStep);
       if (this.truthKnown) event.isFalse = event.step < (this.changes[0]?.step ?? Infinity);
     }
-    this.onEvent(event);
+    if (this.holding) this.held.push(event);
+    else this.onEvent(event);
+  }
+
+  private release(): void {
+    for (const event of this.held.splice(0).sort((a, b) => a.step - b.step)) this.onEvent!(event);
   }
 }

@@ -8,5 +8,6 @@ export interface Source extends Stateful {
   readonly slip?: number;
   /** Called before the first step, and whenever drift has rewritten `params`. */
   retune(): void;
-  fill(step: number): void;
+  /** `count` is 1 unless the wiring has room for a block. Its rows follow one another. */
+  fill(step: number, count: number): void;
 }

@@ -53,9 +53,10 @@ export const rankingParam = z.union([
 
 /** A list names the first items, and the rest follow in the base order. */
 export function rankingOf(param: Spec | number[] = [], items: number): Ranking {
-  const base = Array.from({ length: items }, (_, item) => item);
+  const base: number[] = [];
+  for (let item = 0; item < items; item++) base.push(item);
   const { order, shuffled = 0 } = Array.isArray(param)
-    ? { order: [...new Set([...param, ...base])].slice(0, items) }
+    ? { order: param.length === 0 ? base : [...new Set([...param, ...base])].slice(0, items) }
     : definitionOf(rankingRules, param).rank(param, base);
-  return { order: Int32Array.from(order), shuffled };
+  return { order: new Int32Array(order), shuffled };
 }

@@ -22,15 +22,15 @@ export function deltaRankMeasure(
   items: number,
 ): (a: Int32Array, b: Int32Array) => number {
   const top = Math.min(k, items);
-  const weights = Float64Array.from({ length: top }, (_, i) => 1 / Math.log2(i + 2));
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const weights = Array.from({ length: measure === 'weighted' ? top : 0 }, (_, i) => 1 / Math.log2(i + 2));
+  const total = measure === 'weighted' ? weights.reduce((sum, weight) => sum + weight) : top;
   return (a, b) => {
     let changed = 0;
     for (let i = 0; i < top; i++) {
       if (a[i] === b[i]) continue;
       changed += measure === 'weighted' ? weights[i] : Number(a.lastIndexOf(b[i], top - 1) < 0);
     }
-    return changed / (measure === 'weighted' ? total : top);
+    return changed / total;
   };
 }
 

@@ -159,8 +159,8 @@ class Templates implements Environment {
     const u = random.uniform();
     let purchases: number;
     if (count === 1) {
-      purchases = Number(u < cvr);
-      metrics[CTR] = Number(u < ctr);
+      purchases = u < cvr ? 1 : 0;
+      metrics[CTR] = u < ctr ? 1 : 0;
       metrics[LATENCY] = latencyMs * relativeLatency(random.normal());
       outcome.reward = purchases * payout + this.params.noise * random.normal();
     } else {

@@ -6,32 +6,40 @@ import type { Watcher } from './watcher';
 /** Shows each row to the guardrails and detectors, and passes their alarms to the responder. */
 export class Monitor {
   /** The first alarm of this step. */
-  private alarm?: AlarmEvent;
+  private alarm: AlarmEvent | undefined = undefined;
+  /** Where a row's evidence columns start. The guardrails' follow them. */
+  private readonly firstSlot: number;
 
   constructor(
     readonly watchers: readonly Watcher[],
     readonly guards: readonly Guard[],
     private readonly responder: Responder | undefined,
-    private readonly row: Float64Array,
-    /** Where the row's evidence columns start. The guardrails' follow them. */
-    private readonly firstSlot: number,
-  ) {}
+    private readonly rows: Float64Array,
+    private readonly width: number,
+  ) {
+    this.firstSlot = width - watchers.length - guards.length;
+  }
 
   noteAlarm(alarm: AlarmEvent): void {
     this.alarm ??= alarm;
   }
 
-  observe(step: number, slip: number): void {
-    const { watchers, guards, responder, row, firstSlot } = this;
-    for (let g = 0; g < guards.length; g++) row[firstSlot + watchers.length + g] = guards[g].close(step, row);
+  /** `count` is 1 where there are guardrails or a responder. */
+  observe(step: number, count: number, slip: number): void {
+    const { watchers, guards, responder, rows, firstSlot } = this;
+    for (let g = 0; g < guards.length; g++) rows[firstSlot + watchers.length + g] = guards[g].close(step, rows);
     if (responder !== undefined && responder.state.inFallback) {
       // The switch itself moves the metrics, so detectors wait for it to end and then start over.
-      for (let w = 0; w < watchers.length; w++) row[firstSlot + w] = NaN;
-      if (responder.tryRestore(step)) for (const watcher of watchers) watcher.reset();
+      for (let w = 0; w < watchers.length; w++) rows[firstSlot + w] = NaN;
+      if (responder.tryRestore(step)) this.resetWatchers();
       return;
     }
-    for (let w = 0; w < watchers.length; w++) watchers[w].observe(step, slip, row, firstSlot + w);
+    for (let w = 0; w < watchers.length; w++) watchers[w].observe(step, count, slip, rows, this.width, firstSlot + w);
     if (this.alarm !== undefined || guards.length > 0) this.respond(step);
+  }
+
+  private resetWatchers(): void {
+    for (const watcher of this.watchers) watcher.reset();
   }
 
   private respond(step: number): void {

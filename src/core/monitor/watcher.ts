@@ -124,31 +124,34 @@ export class Watcher {
     this.state = { skipped: 0, parts: this.series.flatMap(({ detector, levels }) => [detector.state, levels]) };
   }
 
-  /** Writes the highest evidence of this step into `row` at `slot`; NaN when no series had a value. */
-  observe(step: number, slip: number, row: Float64Array, slot: number): void {
-    const { sample, series: all } = this;
-    let highest = -1;
-    sample.step = step;
+  /** Writes each step's highest evidence into its row at `slot`; NaN when no series had a value. */
+  observe(first: number, count: number, slip: number, rows: Float64Array, width: number, slot: number): void {
+    const { sample, series: all, multivariate, patient } = this;
     sample.slip = slip;
-    for (let s = 0; s < all.length; s++) {
-      const series = all[s];
-      const value = this.multivariate ? this.gather(series, row) : row[series.first];
-      if (Number.isNaN(value)) {
-        this.state.skipped += 1;
-        continue;
+    for (let step = first, row = 0; step < first + count; step++, row += width) {
+      let highest = -1;
+      sample.step = step;
+      for (let s = 0; s < all.length; s++) {
+        const series = all[s];
+        const value = multivariate ? this.gather(series, rows, row) : rows[row + series.first];
+        if (Number.isNaN(value)) {
+          this.state.skipped += 1;
+          continue;
+        }
+        sample.value = value;
+        if (series.exposure >= 0) sample.weight = rows[row + series.exposure];
+        const evidence = series.detector.observe(sample);
+        if (evidence > highest) highest = evidence;
+        const held = patient ? patientEvidence(series.levels, evidence) : evidence;
+        if (held > this.threshold) {
+          this.crossed = held;
+          this.cross(series, step);
+        }
       }
-      sample.value = value;
-      if (series.exposure >= 0) sample.weight = row[series.exposure];
-      const evidence = series.detector.observe(sample);
-      if (evidence > highest) highest = evidence;
-      const held = this.patient ? patientEvidence(series.levels, evidence) : evidence;
-      if (held > this.threshold) {
-        this.crossed = held;
-        this.cross(series, step);
-      }
+      // One store of either value would box it: the compiler takes a NaN that it has not yet met for any object.
+      if (highest < 0) rows[row + slot] = NaN;
+      else rows[row + slot] = highest;
     }
-    if (highest < 0) row[slot] = NaN;
-    else row[slot] = highest;
   }
 
   /** Forgets everything, as after a fallback. */
@@ -160,9 +163,9 @@ export class Watcher {
   }
 
   /** Copies the series' metrics into the sample. Their sum is NaN when one is missing. */
-  private gather({ columns }: Series, row: Float64Array): number {
+  private gather({ columns }: Series, rows: Float64Array, row: number): number {
     let sum = 0;
-    for (let i = 0; i < columns.length; i++) sum += this.sample.values[i] = row[columns[i]];
+    for (let i = 0; i < columns.length; i++) sum += this.sample.values[i] = rows[row + columns[i]];
     return sum;
   }
 

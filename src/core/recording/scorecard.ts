@@ -3,9 +3,11 @@ import type { Recorder, Simulation } from '../engine/simulation';
 import type { DriftEvent } from '../events';
 import { AlarmScore } from './alarm-score';
 import { Recovery } from './recovery';
+import type { Tracer } from './tracer';
 
 /** Running totals of one replicate, in memory that does not grow with its steps. */
 export class Scorecard implements Recorder {
+  readonly takesBlocks = true;
   /** By column of the row. */
   readonly totals: Float64Array;
   readonly gaps: Float64Array;
@@ -18,7 +20,7 @@ export class Scorecard implements Recorder {
 
   constructor(
     readonly simulation: Simulation,
-    private readonly also?: Recorder,
+    private readonly tracer?: Tracer,
   ) {
     const { row, changes, experiment, bandit } = simulation;
     this.totals = new Float64Array(row.length);
@@ -28,17 +30,20 @@ export class Scorecard implements Recorder {
     this.truth = experiment.layout.metrics.length;
   }
 
-  record(step: number, row: Float64Array): void {
+  record(step: number, rows: Float64Array, count: number): void {
     const { totals } = this;
-    for (let column = 0; column < row.length; column++) {
-      const value = row[column];
-      if (Number.isNaN(value)) this.gaps[column] += 1;
-      else totals[column] += value;
+    const width = totals.length;
+    for (let row = 0; row < count * width; row += width) {
+      for (let column = 0; column < width; column++) {
+        const value = rows[row + column];
+        if (Number.isNaN(value)) this.gaps[column] += 1;
+        else totals[column] += value;
+      }
     }
     if (step >= this.recovery.from) {
-      this.recovery.observe(step, row[this.truth + EXPECTED], this.simulation.bandit!.state.attainable);
+      this.recovery.observe(step, rows[this.truth + EXPECTED], this.simulation.bandit!.state.attainable);
     }
-    if (this.also !== undefined) this.also.record(step, row);
+    if (this.tracer !== undefined) this.tracer.record(step, rows, count);
   }
 
   meanOf(column: number): number {

@@ -25,6 +25,7 @@ export interface Recording {
 
 /** Keeps a window of one replicate as buckets, with the extremes of each so that spikes stay visible. */
 export class Tracer implements Recorder {
+  readonly takesBlocks = true;
   readonly recording: Recording;
   private readonly sums: Float64Array;
   private readonly counts: Float64Array;
@@ -65,17 +66,19 @@ export class Tracer implements Recorder {
     this.bucketEnd = Math.min(to, from + bucketSteps);
   }
 
-  record(step: number, row: Float64Array): void {
+  record(first: number, rows: Float64Array, count: number): void {
     const { sums, counts, lows, highs } = this;
-    for (let column = 0; column < row.length; column++) {
-      const value = row[column];
-      if (Number.isNaN(value)) continue;
-      sums[column] += value;
-      counts[column] += 1;
-      if (value < lows[column]) lows[column] = value;
-      if (value > highs[column]) highs[column] = value;
+    for (let step = first, at = 0; step < first + count; step++) {
+      for (let column = 0; column < sums.length; column++) {
+        const value = rows[at++];
+        if (Number.isNaN(value)) continue;
+        sums[column] += value;
+        counts[column] += 1;
+        if (value < lows[column]) lows[column] = value;
+        if (value > highs[column]) highs[column] = value;
+      }
+      if (step + 1 === this.bucketEnd) this.closeBucket();
     }
-    if (step + 1 === this.bucketEnd) this.closeBucket();
   }
 
   note(event: DriftEvent): void {

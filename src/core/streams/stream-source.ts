@@ -45,12 +45,15 @@ export class StreamSource implements Source {
 
   constructor(
     readonly params: Stream,
-    private readonly row: Float64Array,
+    private readonly rows: Float64Array,
+    private readonly width: number,
     streams: RandomStreams,
   ) {
     const entries = Object.entries(params.metrics);
     this.randoms = Array.from(entries, ([name]) => streams.named(`metric:${name}`));
-    this.metrics = Array.from(entries, ([, spec], i) => definitionOf(streamMetrics, spec).create(spec, this.randoms[i]));
+    this.metrics = Array.from(entries, ([, spec], i) =>
+      definitionOf(streamMetrics, spec).create(spec, this.randoms[i]),
+    );
     this.noise = new Float64Array(entries.length);
     this.mixing = params.correlation && new Float64Array(entries.length ** 2);
     this.state = this.metrics.map(({ state }) => state);
@@ -60,16 +63,18 @@ export class StreamSource implements Source {
     if (this.mixing) cholesky(this.params.correlation!.flat(), this.metrics.length, this.mixing);
   }
 
-  fill(step: number): void {
-    const { metrics, randoms, noise, mixing, row } = this;
-    for (let i = 0; i < metrics.length; i++) {
-      let z = randoms[i].normal();
-      if (mixing !== undefined) {
-        noise[i] = z;
-        z = 0;
-        for (let j = 0; j <= i; j++) z += mixing[i * metrics.length + j] * noise[j];
+  fill(first: number, count: number): void {
+    const { metrics, randoms, noise, mixing, rows, width } = this;
+    for (let step = first, row = 0; step < first + count; step++, row += width) {
+      for (let i = 0; i < metrics.length; i++) {
+        let z = randoms[i].normal();
+        if (mixing !== undefined) {
+          noise[i] = z;
+          z = 0;
+          for (let j = 0; j <= i; j++) z += mixing[i * metrics.length + j] * noise[j];
+        }
+        rows[row + i] = metrics[i].draw(z, step);
       }
-      row[i] = metrics[i].draw(z, step);
     }
   }
 }
