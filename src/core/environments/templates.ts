@@ -32,7 +32,7 @@ const indicatorsOf = (params: TemplatesParams): number =>
 
 /** A gamma of shape 2 and mean 1, by Wilson and Hilferty's cube of a normal, which saves a logarithm. */
 function relativeLatency(z: number): number {
-  const root = Math.abs(17 / 18 + z / Math.sqrt(18));
+  const root = Math.abs(17 / 18 + z * (Math.SQRT1_2 / 3));
   return root * root * root;
 }
 

@@ -26,9 +26,6 @@ export abstract class RidgePolicy implements Policy {
   private readonly cells: number;
   private readonly x: Float64Array;
   private readonly gain: Float64Array;
-  /** The non-zero terms of x·inverse·x. Segment indicators are mostly zero, so these are few. */
-  private readonly termCell: Int32Array;
-  private readonly termValue: Float64Array;
 
   constructor(intercept: boolean, { arms, features }: PolicyContext) {
     this.intercept = intercept || features === 0 ? 1 : 0;
@@ -43,8 +40,6 @@ export abstract class RidgePolicy implements Policy {
     this.uncertainty = new Float64Array(arms.length);
     this.x = new Float64Array(this.size);
     this.gain = new Float64Array(this.size);
-    this.termCell = new Int32Array(this.cells);
-    this.termValue = new Float64Array(this.cells);
     this.clear();
   }
 
@@ -69,27 +64,24 @@ export abstract class RidgePolicy implements Policy {
   }
 
   protected predict({ features, allowed }: Request): void {
-    const { x, size, cells, termCell, termValue, expected, uncertainty } = this;
+    const { x, size, cells, expected, uncertainty } = this;
     const { theta, inverse, scale } = this.state;
+    // Moving the intercept's prior from 0 to m moves the coefficients by m times the inverse's first column.
+    const prior = this.intercept * scale.mean;
     this.load(features);
-    let terms = 0;
-    for (let i = 0, row = 0; i < size; row += ++i) {
-      if (x[i] === 0) continue;
-      for (let j = 0; j <= i; j++) {
-        if (x[j] === 0) continue;
-        termCell[terms] = row + j;
-        termValue[terms++] = (j < i ? 2 : 1) * x[i] * x[j];
-      }
-    }
     for (let arm = 0; arm < allowed.length; arm++) {
       if (!allowed[arm]) continue;
-      const base = arm * cells;
       let mean = 0;
       let variance = 0;
-      for (let i = 0; i < size; i++) mean += theta[arm * size + i] * x[i];
-      for (let term = 0; term < terms; term++) variance += inverse[base + termCell[term]] * termValue[term];
-      // Moving the intercept's prior from 0 to m moves the coefficients by m times the inverse's first column.
-      if (this.intercept) for (let i = 0, row = base; i < size; row += ++i) mean += scale.mean * inverse[row] * x[i];
+      for (let i = 0, row = arm * cells; i < size; row += ++i) {
+        const xi = x[i];
+        // Segment indicators are mostly zero.
+        if (xi === 0) continue;
+        let across = 0;
+        for (let j = 0; j < i; j++) across += inverse[row + j] * x[j];
+        variance += xi * (2 * across + inverse[row + i] * xi);
+        mean += xi * (theta[arm * size + i] + prior * inverse[row]);
+      }
       expected[arm] = mean;
       uncertainty[arm] = variance > 0 ? variance : 0;
     }
