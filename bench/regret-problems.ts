@@ -51,14 +51,24 @@ function draw(random: Random, phases: number, low: number, high: number, arms = 
   return rates;
 }
 
-/** Kinds of problem, each a way to draw one. */
-export const FAMILIES: Record<string, (random: Random) => Problem> = {
+export type Kinds = Record<string, (random: Random) => Problem>;
+
+/** Kinds of problem on which the constants of `adaptive` were chosen, from other draws than the benchmark's. */
+export const TUNED: Kinds = {
   'abrupt changes': (random) => phased(8000, draw(random, whole(random, 2, 6), 0, 1)),
   'no change': (random) => phased(8000, draw(random, 1, 0.2, 0.8)),
   'a change every 250 steps': (random) => phased(8000, draw(random, 32, 0, 1)),
   'gradual drift': (random) => phased(8000, draw(random, 4, 0.1, 0.9), { gradual: true }),
   'rates of 1% to 8%': (random) => phased(20_000, draw(random, 3, 0.01, 0.08)),
   '50 arms': (random) => phased(10_000, draw(random, 3, 0, 0.5, 50)),
+  'one of many poor arms becomes the best': (random) => {
+    const usual = between(random, 0.03, 0.3);
+    const [poor] = draw(random, 1, 0.7 * usual, 1.2 * usual, whole(random, 4, 28));
+    return phased(16_000, [
+      [...poor, 1.8 * usual],
+      [2.8 * usual, ...poor.slice(1), 1.8 * usual],
+    ]);
+  },
   'noisy sales': (random) => phased(8000, draw(random, 3, 0.02, 0.15), { price: 20, environment: { noise: 0.5 } }),
   'bell-shaped rewards': (random) => phased(6000, draw(random, 3, 0, 1), { price: 1, environment: { noise: 1 } }),
   'rewards 100 steps late': (random) => phased(8000, draw(random, 4, 0, 1), { environment: { rewardDelay: 100 } }),
@@ -78,6 +88,21 @@ export const FAMILIES: Record<string, (random: Random) => Problem> = {
   },
 };
 
-export function drawProblem(family: string, index: number): Problem {
-  return FAMILIES[family](new Random(`${family}/${index}`));
-}
+/** Kinds that had no part in choosing them. */
+export const HELD_OUT: Kinds = {
+  'no change in 100,000 steps': (random) => phased(100_000, draw(random, 1, 0.05, 0.4)),
+  '200 arms, three changes': (random) => phased(20_000, draw(random, 4, 0, 0.3, 200)),
+  'rates of 0.1% to 1%': (random) => phased(100_000, draw(random, 2, 0.001, 0.01)),
+  'rates of 85% to 100%': (random) => phased(10_000, draw(random, 3, 0.85, 1)),
+  'waves out of phase': (random) => {
+    const offsets = draw(random, 1, 0, 2 * Math.PI)[0];
+    const speed = between(random, 0.1, 0.5);
+    const ratesAt = (phase: number): number[] => offsets.map((offset) => 0.5 + 0.3 * Math.sin(offset + speed * phase));
+    const phases = Array.from({ length: 50 }, (_, phase) => ratesAt(phase));
+    return { ...phased(10_000, phases, { gradual: true }), changes: Math.ceil(16 * speed) };
+  },
+  'long calm, then many changes': (random) => {
+    const phases = draw(random, 6, 0.1, 0.9);
+    return { ...phased(20_000, [...Array<number[]>(14).fill(phases[0]), ...phases]), changes: 5 };
+  },
+};

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import type { Spec } from '../src/core/component';
+import { Random } from '../src/core/random';
 import type { VariantResult } from '../src/results/result';
 import { Lab } from '../src/runner/lab';
-import { drawProblem, FAMILIES, phased, type Problem } from './regret-problems';
+import { HELD_OUT, phased, TUNED, type Kinds, type Problem } from './regret-problems';
 
 const ROOT = join(__dirname, '..');
 const ADAPTIVE = { type: 'adaptive' };
@@ -56,25 +57,27 @@ async function suite(lab: Lab, shared: string): Promise<void> {
   console.log(`Geometric mean: ${rounded(geometricMean(Object.values(table).map((row) => row['times lower'])))}`);
 }
 
-async function drawn(lab: Lab): Promise<void> {
+async function drawn(lab: Lab, title: string, kinds: Kinds): Promise<void> {
   const table: Record<string, object> = {};
-  for (const family of Object.keys(FAMILIES)) {
+  for (const [kind, drawProblem] of Object.entries(kinds)) {
     const [overGlr, overThompson]: number[][] = [[], []];
     for (let index = 0; index < DRAWN.problems; index++) {
-      const problem = drawProblem(family, index);
+      const problem = drawProblem(new Random(`${kind}/${index}`));
       const regret = async (policy: Spec): Promise<number> =>
         regretOf(await play(lab, problem, policy, DRAWN.replicates));
       const ours = await regret(ADAPTIVE);
       overGlr.push((await regret({ type: 'glr-klucb', changes: problem.changes })) / ours);
       overThompson.push((await regret({ type: 'thompson' })) / ours);
     }
-    table[family] = {
+    table[kind] = {
       'glr-klucb': rounded(geometricMean(overGlr)),
       'its least': rounded(Math.min(...overGlr)),
       thompson: rounded(geometricMean(overThompson)),
     };
   }
-  console.log(`Regret over that of adaptive: geometric means of ${DRAWN.problems} random problems of each kind`);
+  console.log(
+    `Regret over that of adaptive: geometric means of ${DRAWN.problems} random problems of each ${title} kind`,
+  );
   console.table(table);
 }
 
@@ -85,7 +88,8 @@ export async function run({ shared }: { shared?: string }): Promise<void> {
     await examples(lab);
     if (shared === undefined) console.log('Pass --shared DIR to run DIR/data/bandit-suite.json too.');
     else await suite(lab, shared);
-    await drawn(lab);
+    await drawn(lab, 'tuned', TUNED);
+    await drawn(lab, 'held-out', HELD_OUT);
   } finally {
     await lab.dispose();
   }

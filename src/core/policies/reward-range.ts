@@ -1,7 +1,7 @@
 import { addRewards, addToScale, noMoments, noRewardScale, scatterOf } from './moments';
 import type { Moments, Rewards, RewardScale } from './moments';
 
-/** A batch hides its extremes; they are taken to lie this many standard deviations from its mean. */
+/** A batch hides its extremes; they are taken to lie about this many standard deviations from its mean. */
 const BATCH_REACH = 3;
 /** The most clicks that one reward may be worth, which rewards with no noise at all would otherwise pass. */
 const MOST_WORTH = 1e4;
@@ -61,9 +61,17 @@ export class RewardRange {
     addRewards(arm, rewards);
     addToScale(state.scale, rewards);
     const { binary } = state.scale;
-    const reach = scatter > 0 ? BATCH_REACH * Math.sqrt(scatter / count) : 0;
-    const low = binary ? Math.floor(mean) : mean - reach;
-    const high = binary ? Math.ceil(mean) : mean + reach;
+    let low = binary ? Math.floor(mean) : mean;
+    let high = binary ? Math.ceil(mean) : mean;
+    if (!binary && scatter > 0 && count > 1) {
+      const variance = scatter / count;
+      // No reward lies further than this from the mean (Samuelson's inequality).
+      const furthest = Math.sqrt(variance * (count - 1));
+      const reach = Math.min(furthest, BATCH_REACH * Math.sqrt(variance));
+      // Sales are mostly zeros. With so little room below the mean, their variance must come from far above it.
+      low = mean > 0 ? Math.max(0, mean - reach) : mean - reach;
+      high = mean + Math.min(furthest, Math.max(reach, variance / (mean - Math.min(low, state.low))));
+    }
     if (low >= state.low && high <= state.high) return wasBinary !== binary;
     state.low = Math.min(state.low, low);
     state.high = Math.max(state.high, high);

@@ -55,6 +55,17 @@ describe('the arithmetic that policies share', () => {
     assert.deepEqual([range.place(5), Number(range.worth(0).toFixed(9))], [0.2, 1]);
   });
 
+  it('finds the range of sales from batches, large or small', () => {
+    for (const count of [2, 5, 1000]) {
+      const range = new RewardRange(1);
+      range.add(0, { count, sum: 25, sumOfSquares: 625 });
+      assert.deepEqual(
+        [range.low, range.width, range.worth(0)].map((x) => Number(x.toFixed(9))),
+        [0, 25, 1],
+      );
+    }
+  });
+
   it('counts a bell-shaped reward as the clicks that are equally noisy, drift or no drift', () => {
     const range = new RewardRange(1);
     const random = new Random('worth');

@@ -4,7 +4,7 @@ import type { Lens, Regime } from './regime';
 import { likeliest, type Regimes } from './regimes';
 
 /** A change needs this much evidence, in nats, and ln n more for the n places at which it might have been. */
-const THRESHOLD = 5.5;
+const THRESHOLD = 4.5;
 
 /** An arm's exact totals of rewards: all of them, and those before the last change that was confirmed. */
 export interface Ledger {
