@@ -21,7 +21,7 @@ describe('the installed extension: writing', () => {
   const line = (text: string | RegExp) => session.workbench.editor.locator('.view-line').filter({ hasText: text });
   beforeEach(() => session.workbench.command('View: Close All Editors'));
 
-  it("completes a component as a filled-in snippet, with the file's own metric", async () => {
+  it("completes a component as a filled-in snippet, and the file's own metric", async () => {
     const { workbench } = session;
     const { keyboard } = workbench.page;
     await workbench.openFile('new.drift.yaml');
@@ -30,7 +30,11 @@ describe('the installed extension: writing', () => {
     await keyboard.insertText('  mine: cus');
     await keyboard.press('Control+Space');
     await suggestion(/^cusum$/).click();
-    await line(/mine:\s\{\stype:\scusum,.*latency.*\}/).waitFor();
+    await line(/mine:\s\{\stype:\scusum,\sk:\s0\.5\s\}/).waitFor();
+    await keyboard.insertText('1, metric: l');
+    await keyboard.press('Control+Space');
+    await suggestion(/^latency$/).click();
+    await line(/k:\s1,\smetric:\slatency\s\}/).waitFor();
     await workbench.page.locator('.squiggly-error').waitFor({ state: 'hidden' });
     await workbench.command('File: Revert File');
   });
@@ -80,12 +84,12 @@ describe('the installed extension: writing', () => {
 
   it('lists expectations as tests, and shows a failure at its line with the measured value', async () => {
     const { workbench } = session;
-    const test = (name: RegExp) => workbench.page.locator('.test-explorer').getByRole('treeitem', { name });
+    const test = (label: string) => workbench.page.locator(`.test-explorer .monaco-list-row[aria-label*="${label}"]`);
     await workbench.command('Testing: Focus on Test Explorer View');
-    await test(/tested\.drift\.yaml/).waitFor();
+    await test('tested.drift.yaml').locator('.monaco-tl-twistie').click();
     await workbench.command('Test: Run All Tests');
-    await test(/detectors\.slow\.delay \(Failed\)/).click();
-    await test(/detectors\.slow\.missed \(Passed\)/).waitFor();
+    await test('detectors.slow.delay (Failed)').click();
+    await test('detectors.slow.missed (Passed)').waitFor();
     await workbench.page.getByText(/^Ln 14, /).waitFor();
     const message = workbench.page.locator('.test-error-content-widget').first();
     assert.match(await eventually(() => message.innerText()), /\b2\b/);

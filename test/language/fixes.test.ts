@@ -30,9 +30,9 @@ describe('quick fixes', () => {
     ],
     [
       'a missing key',
-      `${BANDIT}guardrails:\n  |floor: { type: cm2-floor }\n`,
-      /^Add min/,
-      '{ type: cm2-floor, min: 0.',
+      `${STREAM}detectors:\n  |slow: { type: cusum }\n`,
+      /^Add metric: latency$/,
+      '{ type: cusum, metric: latency }',
     ],
     ['a key that means nothing', `${STREAM}zz|zzzz: 1\nseed: 2\n`, /^Remove zzzzzz$/, '4 }\nseed: 2\n'],
     [

@@ -40,7 +40,7 @@ export function useWorkbench(
   });
 
   beforeEach(function () {
-    this.currentTest!.timeout(300_000);
+    this.currentTest!.timeout(600_000);
   });
 
   afterEach(async function () {

@@ -10,7 +10,7 @@ export interface WorkbenchOptions extends Omit<ServerOptions, 'vsix'> {
 }
 
 /** Long enough for a loaded machine. Every wait is on a condition, so a quick one loses nothing. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 150_000;
 
 /** Real VS Code in a browser, with driftlab.vsix installed, driven as a person would. */
 export class Workbench {
