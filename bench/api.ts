@@ -84,6 +84,10 @@ function freshApi(): typeof Api {
   return load('../dist/api.js');
 }
 
+async function leastSeconds(work: () => unknown): Promise<number> {
+  return Math.min(await cpuSeconds(work), await cpuSeconds(work), await cpuSeconds(work));
+}
+
 /** A service's calls, a step at a time, beside the same scenario in the engine's own loop. It needs no data set. */
 export async function run(): Promise<void> {
   const table = [];
@@ -91,12 +95,11 @@ export async function run(): Promise<void> {
     const api = freshApi();
     const steps = scenario.steps as number;
     const engineFor = (count: number): Promise<number> =>
-      cpuSeconds(() => api.run({ ...scenario, steps: count, replicates: 1 }, { workers: 1 }));
+      leastSeconds(() => api.run({ ...scenario, steps: Math.round(count), replicates: 1 }, { workers: 1 }));
     // Each is timed once it is warm: the engine by what a longer run adds.
-    const engine = (await engineFor(2 * steps)) - (await engineFor(steps));
+    const engine = ((await engineFor(2.25 * steps)) - (await engineFor(0.25 * steps))) / 2;
     const loop = await serve(api, scenario);
-    loop(steps / 4);
-    const served = await cpuSeconds(() => loop(steps));
+    const served = await leastSeconds(() => loop(steps));
     table.push({
       work: name,
       'API, ns a step': Math.round((1e9 * served) / steps),

@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import { driftlab, folderWith } from '../support/cli';
 import { until } from '../support/data';
 import { api, output, started } from '../support/package';
+import { samplesOf } from '../support/samples';
 
 /** In TypeScript, with a script of its own: serves each arm for `stay` steps in turn. */
 const policy = (first = '') => `import { definePolicy, steps, type Request } from 'driftlab';
@@ -183,6 +184,12 @@ describe('a user’s modules', () => {
       );
     });
   }
+
+  it('run as the manual writes them', () => {
+    const { files, commands } = samplesOf('extending.md');
+    const { variants } = JSON.parse(output(folderWith(files), ...commands[0], '--json'));
+    assert.deepEqual(variants.map(({ expectations }) => expectations[0].passed), [true, true]);
+  });
 
   it('meet the example’s expectations', () => {
     const { variants } = JSON.parse(

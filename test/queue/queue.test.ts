@@ -4,8 +4,10 @@ import { dirname, join } from 'node:path';
 import { CLI, folderWith } from '../support/cli';
 import { scratchFolder, until } from '../support/data';
 import { output, started } from '../support/package';
+import { samplesOf } from '../support/samples';
 import { askRedis, need, REDIS_PASSWORD, startRedis, type Server } from '../support/servers';
 
+const EXAMPLES = join(__dirname, '../../examples');
 const bandit = `environment: { type: bernoulli, arms: { A: { p: 0.3 }, B: { p: 0.5 } } }
 policy: { type: thompson }
 `;
@@ -121,6 +123,15 @@ describe('a run on a queue', () => {
     const { stdout, stderr } = await run('short').ended;
     assert.equal(stdout, local('short'));
     assert.match(stderr, /^A worker of Driftlab .* is refused/);
+  });
+
+  it('takes the manual’s commands', async () => {
+    const here = (word) => (word.startsWith('redis:') ? address() : word.replace(/^examples/, EXAMPLES));
+    const [serve, ask] = samplesOf('queue.md').commands.map((args) => args.map(here));
+    const { said } = start(serve);
+    await until(() => said.stderr.includes('Working for'));
+    const { status, stdout } = await start(ask).ended;
+    assert.deepEqual([status, stdout], [0, output(folder, ...ask.slice(0, -2))]);
   });
 
   it('says when there are no workers', () => fails(run('sweep'), /no workers on redis:.*"driftlab worker/));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { RunStore, UnreadableRun } from '../../src/store';
@@ -8,6 +8,7 @@ import { pack, unpack } from '../../src/store/packing';
 import { CLI, driftlab, folderWith } from '../support/cli';
 import { scratchFolder, until } from '../support/data';
 import { output, started } from '../support/package';
+import { samplesOf } from '../support/samples';
 import { useStage } from '../view/stage';
 
 const FIXTURES = join(__dirname, 'fixtures');
@@ -91,6 +92,15 @@ describe('saved runs', () => {
     assert.match((await store.list())[0].problem, /newer format/);
     await store.delete('a');
     assert.deepEqual(await store.list(), []);
+  });
+
+  it('take the manual’s commands', () => {
+    const folder = scratchFolder();
+    cpSync(join(__dirname, '../../examples'), join(folder, 'examples'), { recursive: true });
+    const printed = samplesOf('runs.md').commands.map((args) => output(folder, ...args));
+    assert.match(printed.join('\n'), /did not read the same data/);
+    assert.deepEqual(readdirSync(folder).sort(), ['changes.html', 'examples', 'runs', 'steps.csv']);
+    assert.equal(JSON.parse(output(folder, 'scan', 'steps.csv', '--json')).variants.length, 1);
   });
 
   it('do not replace someone else’s files', () => {
