@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { Document, isMap, visit } from 'yaml';
-import { definitionOf } from '../core/component';
 import { DEFAULT_BUDGET } from '../core/budget';
 import { error, ProblemError } from '../core/problem';
-import { dataSources, dataSpecFor } from '../sources';
+import { dataSpecFor } from '../sources';
+import { openRecords } from '../sources/files';
 import type { Access } from '../sources/source';
 import { InvalidScenario, type ScenarioInput } from './run';
 
@@ -15,7 +15,8 @@ export async function scanInput(file: string, outer: Access): Promise<ScenarioIn
   const data = dataSpecFor(basename(file));
   let metrics: string[];
   try {
-    metrics = (await definitionOf(dataSources, data).peek(data, access)).columns.map(({ metric }) => metric);
+    // The head of the file will not do: a column that is empty there may turn out to hold text.
+    ({ metrics } = await openRecords(data, access));
     if (metrics.length === 0)
       throw new ProblemError(error('no-metrics', [], 'The file has no column of numbers to scan.'));
   } catch (thrown) {

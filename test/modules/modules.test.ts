@@ -154,6 +154,10 @@ describe('a user’s modules', () => {
     'evidence of NaN': [{ 'detector.cjs': detector.replace('=> value', '=> NaN') }, /"observe" returned NaN/],
     'an empty finding': [{ 'detector.cjs': detector.replace('changeStep: 0,', '') }, /"explain" must return/],
     'no reward': [{ 'environment.mjs': environment.replace('outcome.reward =', 'return') }, /"serve" gave no reward/],
+    'a discount that they cannot make': [
+      { 'a.drift.yaml': stringify({ ...scenario, onAlarm: { adapt: { type: 'discount' } } }) },
+      /no method "discount"/,
+    ],
     'a misspelt parameter': [
       { 'a.drift.yaml': stringify(scenario).replace('stay', 'stai') },
       /a\.drift\.yaml:18:3: .*Did you mean "stay"/,
@@ -188,7 +192,10 @@ describe('a user’s modules', () => {
   it('run as the manual writes them', () => {
     const { files, commands } = samplesOf('extending.md');
     const { variants } = JSON.parse(output(folderWith(files), ...commands[0], '--json'));
-    assert.deepEqual(variants.map(({ expectations }) => expectations[0].passed), [true, true]);
+    assert.deepEqual(
+      variants.map(({ expectations }) => expectations[0].passed),
+      [true, true],
+    );
   });
 
   it('meet the example’s expectations', () => {

@@ -100,6 +100,10 @@ describe('the .vsix', () => {
     const files = await listFiles({ cwd: PROJECT, packageManager: PackageManager.None });
     const scripts = files.filter((file) => file.endsWith('.js'));
     assert.ok(scripts.includes('dist/worker.js'));
-    for (const file of scripts) assert.ok(!/bullmq|ioredis/.test(readFileSync(join(PROJECT, file), 'utf8').replace(/bullmq"?: ?"[^"]*"/, '')), file);
+    for (const file of scripts)
+      assert.ok(
+        !/bullmq|ioredis/.test(readFileSync(join(PROJECT, file), 'utf8').replace(/bullmq"?: ?"[^"]*"/, '')),
+        file,
+      );
   });
 });

@@ -10,6 +10,11 @@ const CONTRACTS: Record<ModuleKind, { methods: string[]; check(made: never, faul
   policy: {
     methods: ['choose', 'learn'],
     check(policy: Policy, fault) {
+      policy.discount ??= () => {
+        throw fault(
+          '"adapt" is to discount, and the policy has no method "discount". Add it, or adapt in another way.',
+        );
+      };
       const choose = policy.choose.bind(policy);
       policy.choose = (request) => {
         const arm = choose(request);
