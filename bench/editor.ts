@@ -54,7 +54,8 @@ export async function run(): Promise<void> {
       'the same, during a run': row(timings.diagnosticsInRun, 50),
       "main example's first chart": row(chart, 1000),
       'its last replicate': row(done),
-      'cancel, and finish a small run': row(timings.cancel, 200),
+      cancel: row(timings.cancel, 200),
+      'a small run straight after, on new workers': row(timings.nextRun),
       'longest stall of the host': row(timings.stall, 50),
     });
   } finally {

@@ -36,7 +36,7 @@ async function diagnosticsMs(document: vscode.TextDocument): Promise<number> {
 
 export async function run(): Promise<void> {
   const activation = await timed(services);
-  const { context, runs } = await services();
+  const { context, lab, runs } = await services();
   const text = await readFile(context.asAbsolutePath('examples/preference-drift.drift.yaml'), 'utf8');
   const example = await open('example.drift.yaml', text);
   const log = await write('log.csv', `time,load\n${loadRows(0, 200_000, 10)}`);
@@ -50,10 +50,11 @@ export async function run(): Promise<void> {
   void executeCommand('driftlab.run', endless);
   await eventually(() => 'progress' in (runs.find(endless)?.state ?? {}));
   const diagnosticsInRun = await diagnosticsMs(example);
-  // The panel says "cancelled" at once. What counts is when the workers are free for something else.
-  const cancel = await timed(() => executeCommand('driftlab.cancel').then(() => runs.run(small)));
+  // The panel says "cancelled" at once. The thread that owns the workers answers only once it has told them to end.
+  const cancel = await timed(() => executeCommand('driftlab.cancel').then(() => lab.call('warm', undefined)));
+  const nextRun = await timed(() => runs.run(small));
   stalls.disable();
 
   const stall = stalls.max / 1e6;
-  await write('timings.json', JSON.stringify({ activation, diagnostics, diagnosticsInRun, cancel, stall }));
+  await write('timings.json', JSON.stringify({ activation, diagnostics, diagnosticsInRun, cancel, nextRun, stall }));
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './commands';
-import { runOnSave } from './commands/run';
+import { runOnSave, warmUp } from './commands/run';
 import { CredentialStore } from './credentials';
 import { Diagnostics } from './diagnostics';
 import { registerLanguage } from './language';
@@ -43,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): Services {
   const services: Services = { ...backend, context, diagnostics, runs, saved, watches, panels };
 
   context.subscriptions.push(diagnostics, runs, saved, panels, ...registerCommands(services));
-  context.subscriptions.push(runOnSave(services), registerScenarioTexts(), registerRunsView(saved));
+  context.subscriptions.push(runOnSave(services), warmUp(services), registerScenarioTexts(), registerRunsView(saved));
   context.subscriptions.push(...registerLanguage(services));
   return (active = services);
 }

@@ -63,7 +63,7 @@ export class Lab {
   /** Throws `InvalidScenario`, `RunFailure`, or the signal's reason. */
   async run(input: ScenarioInput, options: RunOptions = {}): Promise<Run> {
     options.onProgress?.({ phase: 'reading', fraction: 0 });
-    if (this.executor instanceof ThreadPool) this.executor.warm();
+    this.warm();
     const opened = await this.openScenario(input, options.signal);
     try {
       const runs = await this.within(options, opened, (session) => this.runVariants(opened, options, session));
@@ -73,6 +73,11 @@ export class Lab {
       this.close(opened);
       throw thrown;
     }
+  }
+
+  /** Loads a worker ahead of its first task. */
+  warm(): void {
+    if (this.executor instanceof ThreadPool) this.executor.warm();
   }
 
   scanInput(dataFile: string, access: Access): Promise<ScenarioInput> {

@@ -9,6 +9,7 @@ import type { Job } from './tasks';
 
 /** Setting a replicate up costs about this much, in `stepCost` units. */
 const SETUP_WORK = 500;
+const FIRST_BATCH_DIVISOR = 10;
 
 export type Recorded = Omit<BatchRequest, 'first' | 'count'>;
 
@@ -52,9 +53,11 @@ export class ReplicateSet {
     const { replicates } = job.experiment;
     const work = replicateWork(job);
     const perTask = Math.ceil(TASK_WORK / work);
-    const batches = inOrder(Math.ceil(replicates / perTask), 2 * executor.capacity, async (index) => {
-      const first = index * perTask;
-      const count = Math.min(perTask, replicates - first);
+    // Where there are charts, the first batch is short, so that they soon have something to show.
+    const short = recorded.trace ? perTask - Math.ceil(perTask / FIRST_BATCH_DIVISOR) : 0;
+    const batches = inOrder(Math.ceil((replicates + short) / perTask), 2 * executor.capacity, async (index) => {
+      const first = Math.max(0, index * perTask - short);
+      const count = Math.min((index + 1) * perTask - short, replicates) - first;
       let reported = 0;
       const onProgress = (share: number): void => {
         meter.advance('running', (share - reported) * count * work);

@@ -1,8 +1,12 @@
 import * as vscode from 'vscode';
 import type { RunResult } from '../../results/result';
 import { isScenario } from '../documents';
+import { log } from '../log';
 import type { Services } from '../services';
 import { scenarioTarget } from './targets';
+
+/** Long enough for the underlines to come first. */
+const WARM_AFTER_MS = 1000;
 
 /** Resolves to the result, or to nothing after a failure or a cancellation, which the panel explains. */
 export async function runScenario(
@@ -21,6 +25,18 @@ export async function runScenario(
 
 export function cancelRuns({ runs }: Services): void {
   for (const experiment of runs.running) experiment.cancel();
+}
+
+/** While the user reads a scenario, loads the threads that its first run will need. */
+export function warmUp({ lab }: Services): vscode.Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const look = (editor?: vscode.TextEditor): void => {
+    clearTimeout(timer);
+    if (editor && isScenario(editor.document))
+      timer = setTimeout(() => lab.call('warm', undefined).catch(log.error), WARM_AFTER_MS);
+  };
+  look(vscode.window.activeTextEditor);
+  return vscode.Disposable.from(vscode.window.onDidChangeActiveTextEditor(look), { dispose: () => look() });
 }
 
 export function runOnSave(services: Services): vscode.Disposable {

@@ -24,6 +24,7 @@ const methods = {
       onProgress: (progress) => emit({ progress }),
       onPartial: (view) => emit({ view }),
     }),
+  warm: () => lab.warm(),
   scanInput: ({ file, access }: { file: string; access: Access }) => lab.scanInput(file, access),
   fit: (request: FitRequest, { signal }: Call) => fit(request, signal),
   calibrate: (input: ScenarioInput, { signal, emit }: Call<Progress>) =>

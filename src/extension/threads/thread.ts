@@ -57,8 +57,7 @@ export class Thread<Api extends Methods> {
     }
   }
 
-  /** Starts the thread ahead of its first call. */
-  start(): Worker {
+  private start(): Worker {
     if (this.worker) return this.worker;
     const worker = new Worker(join(__dirname, `extension-${this.name}.js`), { workerData: this.workerData });
     let cause = 'it was stopped';
