@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as Api from '../src/api';
 import { Random } from '../src/core/random';
 import { cpuSeconds } from './support/cpu';
+import { named } from './support/workloads';
 
 const STEPS = 3_000_000;
 const DRAWS = 2 ** 16;
@@ -15,8 +16,6 @@ interface Case {
 const random = new Random('api');
 const normals = Float64Array.from({ length: DRAWS }, () => random.normal());
 const uniforms = Float64Array.from({ length: DRAWS }, () => random.uniform());
-const named = <T>(prefix: string, count: number, value: (index: number) => T): Record<string, T> =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [prefix + index, value(index)]));
 
 function monitor(metrics: number, detector: object, observe: (monitor: Api.Monitor, step: number) => void): Case {
   return {

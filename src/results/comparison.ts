@@ -12,7 +12,7 @@ export function rungName(detector: string, rung: number): string {
 
 type Scores = Record<'chargedDelay' | 'missed' | 'falseAlarms', Float64Array>;
 
-/** `outcomes` are of a run that has a copy of each detector at each rung. */
+/** `outcomes` are of a run that has a copy of each detector at each rung that it can use. */
 export function compare(
   detectors: readonly string[],
   budget: number,
@@ -30,13 +30,14 @@ export function compare(
     ...detectors.map((name) => ({
       name,
       baseline: false,
+      rungs: RUNGS.filter((rung) => `detectors.${rungName(name, rung)}.missed` in outcomes),
       at(rung: number): Scores {
         const of = (key: string): Float64Array => outcomes[`detectors.${rungName(name, rung)}.${key}`];
         return { chargedDelay: of('chargedDelay'), missed: of('missed'), falseAlarms: of('falseAlarms') };
       },
     })),
-    { name: 'periodic alarm', baseline: true, at: (rung: number) => blind(rung * budget) },
-    { name: 'never alarm', baseline: true, at: () => blind(Infinity) },
+    { name: 'periodic alarm', baseline: true, rungs: RUNGS, at: (rung: number) => blind(rung * budget) },
+    { name: 'never alarm', baseline: true, rungs: RUNGS, at: () => blind(Infinity) },
   ];
   const pointOf = ({ at }: (typeof entrants)[number], rung: number): OperatingPoint => {
     const { chargedDelay, missed, falseAlarms } = at(rung);
@@ -60,7 +61,9 @@ export function compare(
   return {
     falseAlarmEvery: budget,
     ranking,
-    curves: Object.fromEntries(entrants.map((entrant) => [entrant.name, RUNGS.map((rung) => pointOf(entrant, rung))])),
+    curves: Object.fromEntries(
+      entrants.map((entrant) => [entrant.name, entrant.rungs.map((rung) => pointOf(entrant, rung))]),
+    ),
     bound: RUNGS.flatMap((rung) => {
       const delay = boundAt(rung * budget);
       return delay === undefined ? [] : [{ falseAlarmEvery: rung * budget, delay }];

@@ -15,6 +15,7 @@ import type { Job } from './tasks';
 
 /** Detectors are ranked in runs small enough for the ranking to be read. */
 const RANKED = { variants: 8, detectors: 12, replicates: 200 };
+const DEGENERATE = 0.1;
 const VARIANTS_TRACED = 12;
 const PLAIN: Recorded = { trace: false, controls: false };
 
@@ -133,9 +134,11 @@ export class VariantRun {
     const copies = await Promise.all(
       Object.entries(experiment.detectors).map(async ([name, spec]) => {
         const { profiles, thresholds } = await this.memory.calibrator.calibrate(job, name, budget, this.session);
+        // At a budget as short as its warm-up a detector needs almost no threshold, and is only a clock.
+        const least = DEGENERATE * thresholds![RUNGS.indexOf(1)];
         return RUNGS.map(
           (rung, index) => [rungName(name, rung), { ...spec, profiles, threshold: thresholds![index] }] as const,
-        );
+        ).filter(([, { threshold }]) => threshold >= least);
       }),
     );
     const replicates = Math.min(experiment.replicates, RANKED.replicates);
