@@ -10,8 +10,9 @@ import { cutPenalty, findCuts, spansOf } from './segments';
 const LONG = 30_000;
 /** The share of values at 0 from which a series is sparse. */
 const SPARSE = 0.3;
+export const SHORTEST_LEVEL = 5;
 const FEW_CYCLES = 10;
-const RESTLESS_CUTS = 5;
+export const RESTLESS_CUTS = 5;
 /** In standard deviations of the noise. */
 const SMALL_CUT = 2.5;
 
@@ -22,7 +23,9 @@ export interface Decomposition {
   indexes: Int32Array;
   /** The values less their seasons, outliers included. */
   values: Float64Array;
-  /** Their level, which is constant between cuts. */
+  /** Between cuts the level is constant, or a straight line, or the drift of a random walk. */
+  shape: 'steps' | 'lines' | 'walk';
+  /** The level of each value. */
   levels: Float64Array;
   /** Where the level changes, clearest first. */
   cuts: number[];
@@ -32,8 +35,15 @@ export interface Decomposition {
   cost: number;
 }
 
-/** Separates seasons from real changes, and both from the noise. A level lasts at least `shortest` values. */
-export function decompose(history: History, shortest = 5): Decomposition {
+/**
+ * Separates seasons from real changes, and both from the noise. A level lasts at least `shortest` values.
+ * `reshape` may offer a better account of a fit than its steps.
+ */
+export function decompose(
+  history: History,
+  shortest = SHORTEST_LEVEL,
+  reshape = (stepped: Decomposition): Decomposition => stepped,
+): Decomposition {
   const indexes = presentIndexes(history.values);
   // In sparse data the spikes are the signal.
   const sparse = isSparse(history.values, indexes);
@@ -50,9 +60,10 @@ export function decompose(history: History, shortest = 5): Decomposition {
   const period = first.seasons[0]?.period ?? 0;
   if (history.values.length < FEW_CYCLES * period && !calendarPeriods(history).includes(period)) {
     const stepped = fit(history, indexes, [], filter, shortest);
-    if (stepped.cost < first.cost) return stepped;
+    if (stepped.cost < first.cost) return reshape(stepped);
   }
-  if (first.cuts.length === 0) return first;
+  const reshaped = reshape(first);
+  if (first.cuts.length === 0) return reshaped;
 
   // A large change can hide a season, whose swings then pass for further changes. So seasons are sought again
   // with the clearest change taken out, then the clearest two, four and so on.
@@ -62,8 +73,11 @@ export function decompose(history: History, shortest = 5): Decomposition {
     const seasons = seasonsWithout(levelsOf(filter(values), cuts.slice(0, count)));
     const next = seasons.length + best.seasons.length > 0 ? fit(history, indexes, seasons, filter, shortest) : best;
     if (next.cost < best.cost) best = next;
-    if (count >= best.cuts.length) return best;
+    if (count >= best.cuts.length) break;
   }
+  // A trend fitted with steps leaves a sawtooth, which passes for a season.
+  const other = best === first ? reshaped : reshape(best);
+  return other.cost < reshaped.cost ? other : reshaped;
 }
 
 function fit(
@@ -79,29 +93,40 @@ function fit(
     values[i] = history.values[indexes[i]] - curve.at(tickOf(history, indexes[i]));
   const clean = filter(values);
   const centre = mean(clean);
-  for (let i = 0; i < clean.length; i++) clean[i] -= centre;
-  const cuts = withoutRestlessness(clean, findCuts(clean, shortest));
-  const levels = levelsOf(clean, cuts);
-  for (let i = 0; i < clean.length; i++) {
-    clean[i] -= levels[i];
+  const noise = new Float64Array(clean.length);
+  for (let i = 0; i < noise.length; i++) noise[i] = clean[i] - centre;
+  const cuts = withoutRestlessness(noise, findCuts(noise, shortest));
+  const levels = levelsOf(noise, cuts);
+  for (let i = 0; i < noise.length; i++) {
+    noise[i] -= levels[i];
     levels[i] += centre;
   }
-  const coefficients = fitAutoregression(clean, cuts.length + 1);
+  const coefficients = fitAutoregression(noise, cuts.length + 1);
+  const parts = { seasons, indexes, values, shape: 'steps', levels, cuts, coefficients } as const;
+  return { ...parts, cost: costOf(parts, clean) };
+}
 
-  const errors = innovations(clean, coefficients);
-  let cost = cuts.length * cutPenalty(values.length) + 3 * seasons.flatMap(({ harmonics }) => harmonics).length;
+/** `clean` is the values with their spikes filtered out. */
+export function costOf(parts: Omit<Decomposition, 'cost'>, clean: Float64Array): number {
+  const { seasons, values, levels, cuts, coefficients } = parts;
+  const noise = new Float64Array(clean.length);
+  for (let i = 0; i < noise.length; i++) noise[i] = clean[i] - levels[i];
+  const errors = innovations(noise, coefficients);
+  const centre = mean(errors);
+  const penalty = cuts.length * cutPenalty(values.length) + 3 * seasons.flatMap(({ harmonics }) => harmonics).length;
   let size = 0;
   // What the filter took off counts too, or a fit would gain by leaving a recurring spike to it.
-  for (let i = 0; i < errors.length; i++) size += Math.abs(errors[i]) + Math.abs(values[i] - levels[i] - clean[i]);
-  cost += values.length * Math.log(size / values.length);
-  return { seasons, indexes, values, levels, cuts, coefficients, cost };
+  for (let i = 0; i < errors.length; i++) size += Math.abs(errors[i] - centre) + Math.abs(values[i] - clean[i]);
+  // The first values have no errors, and each coefficient is a parameter too.
+  const order = coefficients.length;
+  return penalty + values.length * Math.log(size / (values.length - order)) + (order * Math.log(values.length)) / 2;
 }
 
 /**
  * Drops the small cuts of a series that has many and is autocorrelated even between them. Such a level is never at
  * rest, so they are its noise. Steps in independent noise all stay, however many and small.
  */
-function withoutRestlessness(values: Float64Array, cuts: number[]): number[] {
+export function withoutRestlessness(values: Float64Array, cuts: number[]): number[] {
   if (cuts.length < RESTLESS_CUTS) return cuts;
   const levels = levelsOf(values, cuts);
   let squares = 0;

@@ -1,6 +1,6 @@
 import type { History } from '../detector';
 import { innovations, persistence } from './autoregression';
-import { decompose, levelsOf, smallMoves, type Decomposition } from './decompose';
+import { decompose, levelsOf, SHORTEST_LEVEL, smallMoves, type Decomposition } from './decompose';
 import { trimExtremes } from './outliers';
 import { describeSeasons, describeWander } from './phrases';
 import { mean, median, quantile, robustSd, sortedSample } from './sample-statistics';
@@ -9,6 +9,7 @@ import { scaleSeasons, SeasonCurve, type Season } from './season-curve';
 import { expectedSeasons, tickOf } from './seasons';
 import { findCuts, spansOf } from './segments';
 import { BLOCK, shortfallOf, spreadScore } from './spread-blocks';
+import { ROAMING, withTrends } from './trends';
 import { measureWander } from './wander';
 
 /** A series of measurements, of any distribution. */
@@ -19,6 +20,8 @@ export interface MeasureProfile {
   stepMs?: number;
   /** Whether seasons and noise grow with the level, so that all below is of the values' logarithms. */
   logarithmic: boolean;
+  /** Whether the level follows a straight line between changes. */
+  trending: boolean;
   seasons: Season[];
   /** Seasons in the size of the noise, as shares of it. */
   noiseSeasons: Season[];
@@ -38,7 +41,7 @@ export interface MeasureProfile {
 const LOGARITHM_MARGIN = 5;
 
 export function studyMeasure(history: History): MeasureProfile {
-  const plain = decompose(history);
+  const plain = decompose(history, SHORTEST_LEVEL, withTrends);
   const logs = logarithmsIfBetter(history, plain);
   const parts = logs ?? plain;
   const { indexes, values, levels, coefficients, seasons } = parts;
@@ -46,6 +49,9 @@ export function studyMeasure(history: History): MeasureProfile {
   const residuals = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) residuals[i] = values[i] - levels[i];
   const errors = innovations(residuals, coefficients);
+  const resolution = resolutionOf(history.values, logs !== undefined);
+  const centre = median(errors.length, (i) => errors[i]);
+  for (let i = 0; i < errors.length; i++) if (Math.abs(errors[i] - centre) < resolution) errors[i] = centre;
   const { weights } = history;
   if (weights) for (let i = 0; i < errors.length; i++) errors[i] *= Math.sqrt(weights[indexes[i]]);
   const noiseSeasons = findNoiseSeasons(history, parts, errors);
@@ -89,15 +95,16 @@ export function studyMeasure(history: History): MeasureProfile {
     count: values.length,
     stepMs: history.stepMs,
     logarithmic: logs !== undefined,
+    trending: parts.shape === 'lines',
     seasons,
     noiseSeasons,
     coefficients,
     spread,
-    resolution: resolutionOf(history.values, logs !== undefined),
+    resolution,
     tail: spread > 0 ? farthest / (2.576 * spread) : 1,
     wander: measureWander({
       noise: scores,
-      levels: spread > 0 ? smallMoves(shifts, 1) : undefined,
+      levels: spread > 0 && parts.shape === 'steps' ? smallMoves(shifts, 1) : undefined,
       suspected: coefficients.length > 1,
     }),
     spreadWander: measureWander({
@@ -114,13 +121,13 @@ function resolutionOf(values: Float64Array, logarithmic: boolean): number {
 
 /** Ranks make skew harmless, so logarithms are only worth trying where the level itself moves about. */
 function logarithmsIfBetter(history: History, plain: Decomposition): Decomposition | undefined {
-  if (plain.seasons.length === 0 && persistence(plain.coefficients) < 0.9) return undefined;
+  if (plain.shape === 'steps' && plain.seasons.length === 0 && persistence(plain.coefficients) < 0.2) return undefined;
   const sorted = sortedSample(history.values.length, (i) => history.values[i]);
   const top = quantile(sorted, 0.95);
   if (top < 1.3 * quantile(sorted, 0.05) || history.values.some((value) => value <= 1e-9 * Math.abs(top)))
     return undefined;
   const values = history.values.map(Math.log);
-  const logs = decompose({ ...history, values });
+  const logs = decompose({ ...history, values }, SHORTEST_LEVEL, withTrends);
   return logs.cost + mean(values) * logs.values.length < plain.cost - LOGARITHM_MARGIN ? logs : undefined;
 }
 
@@ -136,18 +143,19 @@ function findNoiseSeasons(history: History, { indexes, seasons }: Decomposition,
 
 /** Whether the series has no level to return to. */
 export function roams({ coefficients }: MeasureProfile): boolean {
-  return persistence(coefficients) > 0.97;
+  return persistence(coefficients) > ROAMING;
 }
 
 export function describeMeasure(profile: MeasureProfile): string[] {
   const { coefficients, count, spread, tail } = profile;
   const kept = persistence(coefficients);
   const memory = roams(profile)
-    ? 'a trend or random walk, so jumps and changes of slope count'
+    ? 'a level that roams like a random walk, so jumps and changes of slope count'
     : `autocorrelation of ${kept.toFixed(2)}`;
   const phrases = [
     ...(spread === 0 && count > 1 ? ['values that are mostly constant'] : []),
     ...describeSeasons(profile.seasons, profile.stepMs),
+    ...(profile.trending ? ['a trend, so jumps and changes of slope count'] : []),
     ...(profile.logarithmic ? ['swings that grow with the level'] : []),
     ...(profile.noiseSeasons.length > 0 ? ['noise whose size follows a cycle'] : []),
     ...(Math.abs(kept) >= 0.1 ? [memory] : []),

@@ -2,6 +2,8 @@ import type { Finding } from '../../events';
 import type { Direction, Sample } from '../detector';
 import { Focus } from '../glr-focus';
 import { startOfNewSpread } from './aspect';
+import { levelOnCourse, startOfTurn } from './course';
+import { addToLine, clearLine, lineAt, uncertaintyAt } from './line';
 import { roams, type MeasureProfile } from './measure-profile';
 import { KEPT, summarise, type Memory } from './memory';
 import { clamp, quantile, robustSd } from './sample-statistics';
@@ -20,13 +22,19 @@ const SPREAD_TOLERANCE = 0.6;
 const RESTLESS_SPREAD_TOLERANCE = 2;
 /** A roaming series' slope is never steady, so it must change by this many standard deviations of a step. */
 const ROAMING_TOLERANCE = 1;
+/** No real trend is quite straight. */
+const TRENDING_TOLERANCE = 0.5;
+
+function toleranceOf(profile: MeasureProfile): number {
+  return roams(profile) ? ROAMING_TOLERANCE : profile.trending ? TRENDING_TOLERANCE : 0;
+}
 
 /** Tests the normal scores of a series' prediction errors for a change of level, and their size for one of spread. */
 export class MeasureTracker extends Tracker {
   private readonly seasons: SeasonCurve;
   private readonly noiseSeasons: SeasonCurve;
   private readonly coefficients: Float64Array;
-  /** Up and down speak of the level, so spread is watched only along with both. */
+  /** Up and down speak of the level, so spread is watched only along with both. A roaming series' never rests. */
   private readonly spread?: Focus;
 
   constructor(
@@ -35,13 +43,13 @@ export class MeasureTracker extends Tracker {
     direction: Direction,
     warmup: number,
   ) {
-    super(memory, direction, withTolerance(profile.wander, roams(profile) ? ROAMING_TOLERANCE : 0), warmup);
+    super(memory, direction, withTolerance(profile.wander, toleranceOf(profile)), warmup);
     this.seasons = new SeasonCurve(profile.seasons);
     this.noiseSeasons = new SeasonCurve(profile.noiseSeasons);
     this.coefficients = Float64Array.from(profile.coefficients);
-    const restless = roams(profile) || profile.coefficients.length > 1;
+    const restless = profile.coefficients.length > 1;
     this.spread =
-      direction === 'both'
+      direction === 'both' && !roams(profile)
         ? new Focus(
             memory.spread,
             direction,
@@ -54,10 +62,7 @@ export class MeasureTracker extends Tracker {
     const { memory } = this;
     const { count, values } = memory;
     const start = this.spreadStart();
-    if (start === undefined) {
-      // Where the level roams, the one that a change left is the latest.
-      return super.finding(roams(this.profile) ? this.level.age() : KEPT);
-    }
+    if (start === undefined) return this.levelFinding();
     const end = Math.max(start, count - KEPT + 32);
     const before = summarise(memory, values, 0, end).sd;
     // The errors are what was tested, and a few values of an autocorrelated series understate its spread.
@@ -73,7 +78,8 @@ export class MeasureTracker extends Tracker {
     const { memory } = this;
     const start = this.spreadStart();
     memory.expectedSpread = start === undefined ? 0 : summarise(memory, memory.inputs, start, memory.count).sd;
-    memory.resizing = memory.fitted && this.profile.seasons.length > 0;
+    memory.resizing = memory.fitted && this.profile.seasons.length > 0 && !this.profile.trending;
+    clearLine(memory.line);
     memory.growth = 0;
     memory.lags.set(memory.rawLags);
     this.spread?.clear();
@@ -82,8 +88,8 @@ export class MeasureTracker extends Tracker {
 
   protected record({ value, weight, step, slip }: Sample, slot: number): boolean {
     const { memory, coefficients } = this;
-    const { lags, rawLags } = memory;
-    const { logarithmic } = this.profile;
+    const { lags } = memory;
+    const { logarithmic, trending } = this.profile;
     const plain = (logarithmic ? Math.log(Math.max(value, 1e-30)) : value) - this.seasons.at(step + slip);
     let error = plain;
     for (let lag = 0; lag < coefficients.length; lag++) error -= coefficients[lag] * lags[lag];
@@ -95,11 +101,18 @@ export class MeasureTracker extends Tracker {
       error -= memory.growth * swing;
     }
     memory.values[slot] = logarithmic ? Math.exp(plain) : plain;
-    memory.inputs[slot] = error;
     memory.weights[slot] = weight;
     const scale = (memory.scales[slot] = Math.sqrt(weight) / this.noiseSeasons.factorAt(step + slip));
-    if (coefficients.length === 0) return true;
+    const ready = memory.lagsSeen++ >= coefficients.length;
+    if (trending && ready) error = this.offLine(error, step + slip, scale);
+    memory.inputs[slot] = error;
+    if (coefficients.length > 0) this.remember(plain, error, scale);
+    return ready && (!trending || memory.line.count > 2);
+  }
 
+  private remember(plain: number, error: number, scale: number): void {
+    const { memory, coefficients } = this;
+    const { lags, rawLags } = memory;
     // An outlier must not lead the next prediction (Martin and Thomson 1982). A true jump is then seen for several
     // steps, not one, which is what tells the two apart.
     const limit = memory.fitted ? memory.outlierLimit / scale : Infinity;
@@ -112,7 +125,6 @@ export class MeasureTracker extends Tracker {
     }
     lags[0] = plain - excess;
     rawLags[0] = plain;
-    return memory.lagsSeen++ >= coefficients.length;
   }
 
   protected fit(): void {
@@ -151,6 +163,33 @@ export class MeasureTracker extends Tracker {
 
   protected search(): number {
     return Math.max(this.levelEvidence('normal', 1), (this.spread?.maximise('normal', 1) ?? 0) - SPREAD_HANDICAP);
+  }
+
+  private levelFinding(): Finding {
+    const { memory, profile } = this;
+    const age = this.level.age();
+    if (!(profile.trending || roams(profile)) || age > KEPT / 4) return super.finding();
+    const asStep = this.sharpened(memory.count - age);
+    const start = profile.trending ? startOfTurn(memory, asStep) : asStep;
+    return { ...super.finding(start), before: levelOnCourse(memory, start) };
+  }
+
+  /**
+   * How far an error is from the line through the stretch's earlier ones. While the trend holds, these recursive
+   * residuals are independent and of one size (Brown, Durbin and Evans 1975). The first two errors give none.
+   */
+  private offLine(error: number, tick: number, scale: number): number {
+    const { line, fitted, outlierLimit } = this.memory;
+    const weight = scale * scale;
+    if (line.count < 2) {
+      addToLine(line, tick, error, weight);
+      return 0;
+    }
+    const foreseen = lineAt(line, tick);
+    const uncertainty = uncertaintyAt(line, tick, weight);
+    const limit = fitted ? (uncertainty * outlierLimit) / scale : Infinity;
+    addToLine(line, tick, clamp(error, foreseen - limit, foreseen + limit), weight);
+    return (error - foreseen) / uncertainty;
   }
 
   private standardised(slot: number): number {

@@ -1,6 +1,8 @@
 import { FocusState } from '../glr-focus';
 import { HIGHEST_ORDER } from './autoregression';
+import { Line } from './line';
 import { Slope } from './slope';
+import { Totals } from './totals';
 import { ScoreTable } from './score-table';
 
 /** The baseline is refitted as it grows to this many observations, and then stays. A power of two. */
@@ -33,6 +35,7 @@ export class Memory {
   evidence = 0;
   /** The observations between searches while evidence is high: a power of two. */
   pace = 1;
+  readonly totals = new Totals();
   readonly slope = new Slope();
   readonly level = new FocusState();
 
@@ -43,6 +46,8 @@ export class Memory {
   readonly lags = new Float64Array(HIGHEST_ORDER);
   readonly rawLags = new Float64Array(HIGHEST_ORDER);
   lagsSeen = 0;
+  /** The trend of the errors, where the level has one. */
+  readonly line = new Line();
   outlierLimit = 0;
   expectedSpread = 0;
   /** Whether the seasons' size is in doubt, as after a change, and the share by which it has grown. */

@@ -24,7 +24,9 @@ export function withoutSpikes(values: Float64Array): Float64Array {
     if (at === i && Math.abs(values[i] - values[i - 2]) < limit && Math.abs(values[i] - values[i + 2]) < limit)
       continue;
     const middle = medianOfFive(values, at);
-    const reach = limit * (1 + Math.abs(at - i));
+    // The two values at each end are held against a median that is not around them, so a slope carries them off it.
+    const slope = Math.min(Math.abs(values[at] - values[at - 1]), Math.abs(values[at] - values[at + 1]));
+    const reach = limit + (limit + slope) * Math.abs(at - i);
     result[i] = clamp(values[i], middle - reach, middle + reach);
   }
   return result;

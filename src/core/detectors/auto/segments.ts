@@ -2,11 +2,18 @@ const MOST_CUTS = 200;
 /** The search ends after this many cuts in a row that do not pay: a short episode needs two before it does. */
 const PATIENCE = 8;
 
-interface Piece {
+/** A span [from, to) with its best cut, and the squares that this cut would explain. */
+export interface Piece {
   from: number;
   to: number;
   cut: number;
   gain: number;
+}
+
+export interface PieceFitter<P extends Piece> {
+  piece(from: number, to: number): P;
+  /** Minus the log likelihood of the series, in these pieces. */
+  cost(pieces: readonly P[]): number;
 }
 
 /** What fitting one more level must gain in log likelihood. */
@@ -14,23 +21,27 @@ export function cutPenalty(length: number): number {
   return Math.log(length) + 5;
 }
 
-/**
- * Where the level of a series changes, clearest first. Binary segmentation proposes cuts, and they are kept as far as
- * they beat autocorrelation as an explanation, after Cho and Fryzlewicz (2024). No value is missing.
- */
+/** Where the level of a series changes, clearest first. No value is missing. */
 export function findCuts(values: Float64Array, shortest: number): number[] {
-  const sums = new LagSums(values);
-  const pieces = [sums.piece(0, values.length, shortest)];
+  return segment(new LagSums(values, shortest), values.length);
+}
+
+/**
+ * Binary segmentation proposes cuts, and they are kept as far as
+ * they beat autocorrelation as an explanation, after Cho and Fryzlewicz (2024).
+ */
+export function segment<P extends Piece>(fitter: PieceFitter<P>, length: number): number[] {
+  const pieces = [fitter.piece(0, length)];
   const cuts: number[] = [];
   let kept = 0;
-  let lowest = sums.cost(pieces);
+  let lowest = fitter.cost(pieces);
   while (cuts.length < Math.min(MOST_CUTS, kept + PATIENCE)) {
     const next = pieces.reduce((best, piece) => (piece.gain > best.gain ? piece : best));
     if (next.gain === 0) break;
-    const halves = [sums.piece(next.from, next.cut, shortest), sums.piece(next.cut, next.to, shortest)];
+    const halves = [fitter.piece(next.from, next.cut), fitter.piece(next.cut, next.to)];
     pieces.splice(pieces.indexOf(next), 1, ...halves);
     cuts.push(next.cut);
-    const cost = sums.cost(pieces) + cuts.length * cutPenalty(values.length);
+    const cost = fitter.cost(pieces) + cuts.length * cutPenalty(length);
     if (cost < lowest) [lowest, kept] = [cost, cuts.length];
   }
   return cuts.slice(0, kept);
@@ -43,12 +54,15 @@ export function spansOf(cuts: readonly number[], length: number): [from: number,
 }
 
 /** Running sums that give any piece's regression on its previous value at once. */
-class LagSums {
+class LagSums implements PieceFitter<Piece> {
   private readonly sums: Float64Array;
   private squares = 0;
   private products = 0;
 
-  constructor(private readonly values: Float64Array) {
+  constructor(
+    private readonly values: Float64Array,
+    private readonly shortest: number,
+  ) {
     this.sums = new Float64Array(values.length + 1);
     for (let i = 0; i < values.length; i++) {
       this.sums[i + 1] = this.sums[i] + values[i];
@@ -57,9 +71,8 @@ class LagSums {
     }
   }
 
-  /** A piece with its best cut. */
-  piece(from: number, to: number, shortest: number): Piece {
-    const { sums } = this;
+  piece(from: number, to: number): Piece {
+    const { sums, shortest } = this;
     const mean = (sums[to] - sums[from]) / (to - from);
     let cut = from;
     let gain = 0;
@@ -74,7 +87,7 @@ class LagSums {
     return { from, to, cut, gain: gain * (to - from) };
   }
 
-  /** Minus the log likelihood of a first-order autoregression with an intercept for each piece. */
+  /** Of a first-order autoregression with an intercept for each piece. */
   cost(pieces: readonly Piece[]): number {
     const { sums, values } = this;
     let present = this.squares;

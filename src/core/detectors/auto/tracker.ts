@@ -4,6 +4,7 @@ import { positivePart } from '../direction';
 import { Focus, OCTAVES, type AgeWeights, type Family } from '../glr-focus';
 import { clamp } from './sample-statistics';
 import { addToSlope, clearSlope, slopeEvidence } from './slope';
+import { addToTotals, clearTotals, meansAround } from './totals';
 import { KEPT, summarise, type Memory } from './memory';
 
 const FEWEST_FITTED = 5;
@@ -65,6 +66,7 @@ export abstract class Tracker {
     memory.steps[slot] = sample.step;
     if (!this.record(sample, slot)) return 0;
     memory.count += 1;
+    addToTotals(memory.totals, memory.values[slot], memory.weights[slot]);
     if (memory.fitted) this.add(slot);
     // A fit in the midst of a jump would take the jump for part of the baseline.
     if (memory.count >= memory.nextFit && memory.count <= KEPT && !memory.extreme) this.refit();
@@ -89,6 +91,7 @@ export abstract class Tracker {
     const { memory } = this;
     memory.count = memory.evidence = 0;
     memory.slope.sign = memory.level.bestAt === 0 ? 0 : memory.level.bestIsRise ? 1 : -1;
+    clearTotals(memory.totals);
     memory.nextFit = FEWEST_FITTED;
     memory.fitted = memory.extreme = false;
     this.level.clear();
@@ -132,19 +135,17 @@ export abstract class Tracker {
     return clamp(STEP_CREDIT * (evidence - gain * slopeEvidence(slope)), 0, evidence);
   }
 
-  /** The change of level that the last search found, measured from at most `reach` observations before it. */
-  protected finding(reach = KEPT): Finding {
-    const { direction, changeStep, age } = this.level.split();
+  /** The change of level that the last search found. */
+  protected finding(start = this.sharpened(this.memory.count - this.level.age())): Finding {
+    const { direction, changeStep } = this.level.split();
     const { memory } = this;
     const { count, values } = memory;
-    const start = this.sharpened(count - age);
-    return {
-      direction,
-      changeStep: age < KEPT ? memory.steps[start % KEPT] : changeStep,
-      aspect: 'level',
-      before: summarise(memory, values, start - reach, start).mean,
-      after: summarise(memory, values, start, count).mean,
-    };
+    const age = count - start;
+    const levels =
+      age > KEPT / 2 && count > KEPT
+        ? meansAround(memory.totals, start)
+        : { before: summarise(memory, values, 0, start).mean, after: summarise(memory, values, start, count).mean };
+    return { direction, changeStep: age < KEPT ? memory.steps[start % KEPT] : changeStep, aspect: 'level', ...levels };
   }
 
   /** Clipping hides how sharp a large jump is, so its start may take in a few ordinary values. This drops them. */
