@@ -135,6 +135,48 @@ describe('auto', () => {
     );
   });
 
+  it('is quiet on a steady trend, with or without a season, and says that it found one', () => {
+    for (const swing of [0, 4]) {
+      const random = new Random('trend');
+      const values = series(4000, (step) => 0.003 * step + swing * wave(step, 24) + random.normal());
+      const { alarms, found } = studyAndRun(values, QUIET);
+      assert.deepEqual(alarms, []);
+      assert.equal(found.filter((phrase) => phrase.startsWith('a trend')).length, 1);
+    }
+  });
+
+  it('catches a drop from a rising trend, and gives the level that the trend would have had', () => {
+    const alarms = alarmsOn(400, (step, random) => 0.3 * step - (step < 200 ? 0 : 8) + random.normal());
+    assertCaughtOnce(alarms, [200], 10);
+    const [{ direction, changeStep, step, before }] = alarms;
+    assert.deepEqual([direction, changeStep], ['down', 200]);
+    // Three standard errors of a mean of three values.
+    assertNear(before, (0.3 * (200 + step)) / 2, 1.8);
+  });
+
+  it('catches the turn of a trend, of a random walk and of a counter', () => {
+    let position = 0;
+    const shapes = [
+      (step: number, random: Random) => 0.5 * Math.max(0, step - 150) + random.normal(),
+      (step: number, random: Random) => (position += random.normal() + (step < 150 ? 1.5 : -1.5)),
+      (step: number) => 0.1 * step + 0.6 * Math.max(0, step - 150),
+    ];
+    for (const valueAt of shapes) {
+      const alarms = alarmsOn(300, valueAt);
+      assertCaughtOnce(alarms, [150], 20);
+      assertNear(alarms[0].changeStep, 150, 5);
+    }
+  });
+
+  it('gives the levels around a change that is older than the values it keeps', () => {
+    const valueAt = (step: number, random: Random): number => 5 + random.normal() + (step < 60_000 ? 0 : 0.05);
+    const [{ step, changeStep, before, after }] = alarmsOn(120_000, valueAt, { studied: 20_000 });
+    assert.ok(step - changeStep > 2048);
+    // Three standard errors of each mean.
+    assertNear(before, 5, 3 / Math.sqrt(changeStep));
+    assertNear(after, 5.05, 3 / Math.sqrt(step - changeStep));
+  });
+
   it('is quiet on series with no noise: a constant, a counter and a wave', () => {
     for (const valueAt of [() => 0.1, (step: number) => 1.7e9 + 0.1 * step, (step: number) => wave(step, 50)]) {
       assert.deepEqual(alarmsOn(2000, valueAt), []);

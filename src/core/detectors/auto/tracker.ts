@@ -10,6 +10,7 @@ import { KEPT, summarise, type Memory } from './memory';
 const FEWEST_FITTED = 5;
 /** Leaves room to put the last fit off while the memory still holds the whole stretch. */
 const LAST_FIT = KEPT - 64;
+const LONGEST_WAIT = 8;
 /** Searching is most of the cost, so while evidence is low and the latest scores are ordinary, it is done less often. */
 const SEARCH_EVERY = 16;
 const CALM_EVIDENCE = 6;
@@ -23,7 +24,7 @@ const CERTAIN = 20;
 /** A slope explains up to three quarters of a true step too, so what the step has beyond it counts this many times. */
 const STEP_CREDIT = 3;
 /** In standard deviations: a slope that has made a step this large is news again. */
-const LARGE_STEP = 1.2;
+const LARGE_STEP = 2;
 /**
  * Noise has many more chances to fake a short change than a long one, since short windows are nearly independent.
  * This many nats per doubling of a change's age, up to `BONUS_OCTAVES`, spread the budget more evenly over ages.
@@ -68,10 +69,13 @@ export abstract class Tracker {
     memory.count += 1;
     addToTotals(memory.totals, memory.values[slot], memory.weights[slot]);
     if (memory.fitted) this.add(slot);
-    // A fit in the midst of a jump would take the jump for part of the baseline.
-    if (memory.count >= memory.nextFit && memory.count <= KEPT && !memory.extreme) this.refit();
-    if (memory.count < this.warmup || !memory.fitted) return 0;
     const stirring = memory.rising > CALM_SUM || memory.falling > CALM_SUM;
+    if (memory.count >= memory.nextFit && memory.count <= KEPT) {
+      // A fit in the midst of a jump would take the jump for part of the baseline.
+      const waiting = memory.extreme || (stirring && memory.count < memory.nextFit + LONGEST_WAIT);
+      if (!waiting) this.refit();
+    }
+    if (memory.count < this.warmup || !memory.fitted) return 0;
     const interval = memory.evidence > CALM_EVIDENCE ? memory.pace : SEARCH_EVERY;
     if (stirring || (memory.count & (interval - 1)) === 0) {
       memory.evidence = this.search();
@@ -89,7 +93,7 @@ export abstract class Tracker {
   /** Begins a new stretch. */
   restart(): void {
     const { memory } = this;
-    memory.count = memory.evidence = 0;
+    memory.count = memory.evidence = memory.rising = memory.falling = 0;
     memory.slope.sign = memory.level.bestAt === 0 ? 0 : memory.level.bestIsRise ? 1 : -1;
     clearTotals(memory.totals);
     memory.nextFit = FEWEST_FITTED;
