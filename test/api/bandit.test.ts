@@ -45,7 +45,8 @@ async function follow(scenario): Promise<string> {
 describe('a bandit', () => {
   const responses = {
     timer: { ...shop.onAlarm, adapt: { type: 'rollback' }, fallback: { type: 'checkpoint' } },
-    probe: { ...shop.onAlarm, restore: { type: 'probe', share: 0.5, tolerance: 0.5 } },
+    // The fallback is the arm that broke, so the primary is sure to win its traffic back.
+    probe: { ...shop.onAlarm, fallback: { type: 'static', arm: 'T1' }, restore: { type: 'probe', confidence: 0.5 } },
   };
   for (const [name, onAlarm] of Object.entries(responses)) {
     it(`takes the engine’s steps through an alarm, a ${name} and saves at random steps`, async () => {

@@ -143,6 +143,7 @@ describe('a user’s modules', () => {
 
   const mistakes = {
     'a syntax error': [{ 'lib/next.ts': '\nexport const next = (;' }, /next\.ts:2:\d+: error: SyntaxError/],
+    'await at the top level': [{ 'lib/next.ts': '\nawait Promise.resolve();' }, /next\.ts:2:\d+: error: SyntaxError/],
     'a missing import': [{ 'lib/next.ts': '\nrequire("./nowhere");' }, /next\.ts:2:\d+: .*Cannot find module/],
     'no export': [{ 'policy.ts': '' }, /policy\.ts:1:1: .*export default definePolicy/],
     'a missing method': [{ 'policy.ts': policy().replace('learn() {},', '') }, /no method "learn"/],

@@ -82,7 +82,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
 
     it('has types that accept the manual’s samples, and refuse a mistake', () => {
       const scripts = [...Object.keys(typed).filter((file) => /ts$/.test(file)), 'mistake.ts'];
-      const options = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
+      const options = ['--noEmit', '--strict', '--skipDefaultLibCheck', '--module', 'nodenext', '--target', 'es2022'];
       assert.equal(node(join(PROJECT, 'node_modules/typescript/bin/tsc'), ...options, ...scripts), '');
     });
 

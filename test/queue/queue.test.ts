@@ -7,7 +7,6 @@ import { output, started } from '../support/package';
 import { samplesOf } from '../support/samples';
 import { askRedis, need, REDIS_PASSWORD, startRedis, type Server } from '../support/servers';
 
-const EXAMPLES = join(__dirname, '../../examples');
 const bandit = `environment: { type: bernoulli, arms: { A: { p: 0.3 }, B: { p: 0.5 } } }
 policy: { type: thompson }
 `;
@@ -126,7 +125,7 @@ describe('a run on a queue', () => {
   });
 
   it('takes the manual’s commands', async () => {
-    const here = (word) => (word.startsWith('redis:') ? address() : word.replace(/^examples/, EXAMPLES));
+    const here = (word) => (word.startsWith('redis:') ? address() : word);
     const [serve, ask] = samplesOf('queue.md').commands.map((args) => args.map(here));
     const { said } = start(serve);
     await until(() => said.stderr.includes('Working for'));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { RunStore, UnreadableRun } from '../../src/store';
@@ -95,11 +95,11 @@ describe('saved runs', () => {
   });
 
   it('take the manual’s commands', () => {
-    const folder = scratchFolder();
-    cpSync(join(__dirname, '../../examples'), join(folder, 'examples'), { recursive: true });
-    const printed = samplesOf('runs.md').commands.map((args) => output(folder, ...args));
-    assert.match(printed.join('\n'), /did not read the same data/);
-    assert.deepEqual(readdirSync(folder).sort(), ['changes.html', 'examples', 'runs', 'steps.csv']);
+    const { files, commands } = samplesOf('runs.md');
+    const folder = folderWith(files);
+    const printed = commands.map((args) => output(folder, ...args));
+    assert.match(printed.join('\n'), /Only after: resetting/);
+    assert.deepEqual(readdirSync(folder).sort(), ['arms.drift.yaml', 'changes.html', 'runs', 'steps.csv']);
     assert.equal(JSON.parse(output(folder, 'scan', 'steps.csv', '--json')).variants.length, 1);
   });
 
