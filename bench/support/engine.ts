@@ -30,7 +30,7 @@ export function stepsPerSecond(workload: Workload, seconds: number): Promise<num
     }
     return (
       (replicates * workload.steps) /
-      (await cpuSeconds(() => lab.run(inputOf({ ...workload, seed: 'timed', replicates }))))
+      (await cpuSeconds(() => lab.run(inputOf({ ...workload, seed: 1000, replicates }))))
     );
   });
 }
