@@ -21,10 +21,17 @@ export function estimate(values: ArrayLike<number>): Estimate {
     squares += deviation * (values[i] - mean);
   }
   if (n === 0) return NO_ESTIMATE;
-  const half = halfWidth(n, squares);
+  const half = Number.isFinite(squares) ? halfWidth(n, squares) : hugeHalfWidth(values);
   // Values that cancel leave a speck of rounding.
   if (Math.abs(mean) < 1e-12 * half) mean = 0;
   return { mean, low: mean - half, high: mean + half, n };
+}
+
+/** For values whose squares overflow. */
+function hugeHalfWidth(values: ArrayLike<number>): number {
+  const scale = 2 ** 600;
+  const { mean, high } = estimate(Float64Array.from(values, (value) => value / scale));
+  return (high! - mean!) * scale;
 }
 
 export function halfWidth(n: number, squares: number): number {

@@ -19,6 +19,13 @@ describe('an estimate', () => {
     });
   }
 
+  it('keeps its width on a scale whose squares overflow', async () => {
+    const [plain, huge] = await playAll(
+      'steps: 5\nstream: { metrics: { x: { type: normal } } }\nsweep: { stream.metrics.x.sd: [1, 1e200] }',
+    );
+    assertNear(huge.summary.x.high! / 1e200, plain.summary.x.high!);
+  });
+
   it('covers the truth 95 times in 100', async () => {
     const seeds = [...Array(400).keys()];
     const all = await playAll(
