@@ -169,12 +169,14 @@ describe('auto', () => {
   });
 
   it('gives the levels around a change that is older than the values it keeps', () => {
-    const valueAt = (step: number, random: Random): number => 5 + random.normal() + (step < 60_000 ? 0 : 0.05);
-    const [{ step, changeStep, before, after }] = alarmsOn(120_000, valueAt, { studied: 20_000 });
+    const random = new Random('old');
+    const values = series(120_000, (step) => 5 + random.normal() + (step < 60_000 ? 0 : 0.05));
+    const [{ step, changeStep, before, after }] = studyAndRun(values, { ...QUIET, studied: 20_000 }).alarms;
+    const meanOf = (from: number, to: number): number => values.slice(from, to).reduce((a, b) => a + b) / (to - from);
     assert.ok(step - changeStep > 2048);
-    // Three standard errors of each mean.
-    assertNear(before, 5, 3 / Math.sqrt(changeStep));
-    assertNear(after, 5.05, 3 / Math.sqrt(step - changeStep));
+    // Up to 2,048 values next to the change are left out, which moves a mean of n by about √2048 / n.
+    assertNear(before, meanOf(0, changeStep), (3 * 45) / changeStep);
+    assertNear(after, meanOf(changeStep, step + 1), (3 * 45) / (step - changeStep));
   });
 
   it('is quiet on series with no noise: a constant, a counter and a wave', () => {

@@ -84,6 +84,7 @@ export class MeasureTracker extends Tracker {
     memory.lags.set(memory.rawLags);
     this.spread?.clear();
     super.restart();
+    if (start !== undefined) memory.slope.sign = 0;
   }
 
   protected record({ value, weight, step, slip }: Sample, slot: number): boolean {
