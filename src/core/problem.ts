@@ -50,8 +50,8 @@ const NAMES_LISTED = 12;
 /** The known name that `name` is most likely a slip for. */
 export function nearestName(name: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;
-  const wanted = name.toLowerCase();
-  const lower = known.map((candidate) => candidate.toLowerCase());
+  const wanted = name.normalize('NFKC').toLowerCase();
+  const lower = known.map((candidate) => candidate.normalize('NFKC').toLowerCase());
   const best = closest(wanted, lower);
   // Any two short names are a slip or two apart, so something of the last word must be left.
   const word = name.length - name.lastIndexOf('.') - 1;

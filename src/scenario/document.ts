@@ -15,7 +15,7 @@ import {
 import { LIMITS } from '../core/limits';
 import { error, type Path, type Problem } from '../core/problem';
 import type { Diagnostic, Position, Range } from './diagnostic';
-import { explainSyntax, QUOTE_STAR } from './syntax-errors';
+import { explainSyntax, NO_BREAK_SPACE, QUOTE_STAR } from './syntax-errors';
 import { isTree, type Tree } from './tree';
 
 const TOO_MANY_ALIASES = `Aliases may expand ${LIMITS.aliases} times at most. Write the values out.`;
@@ -41,6 +41,8 @@ export class ScenarioDocument {
       this.fail('not-text', 'This is not UTF-8 text. Save it as UTF-8.', 0);
       return;
     }
+    // YAML takes a carriage return alone for the end of a line, and this parser does not.
+    text = text.replace(/\r(?!\n)/g, '\n');
     const deep = tooDeepAt(text);
     if (deep !== undefined) {
       for (const { index } of text.matchAll(/^/gm)) this.lines.addNewLine(index);
@@ -125,7 +127,10 @@ export class ScenarioDocument {
           const [name, [start, end]] = [keyText(key), (key as Node | null)?.range ?? map.range!];
           if (isCollection(key) || name === '__proto__')
             this.fail('bad-key', 'This cannot be a key. Use a plain name.', start, end);
-          else if (seen.has(name)) {
+          else if (/^\u00a0|:\u00a0/.test(name)) {
+            const space = this.text.indexOf('\u00a0', start);
+            this.fail('bad-yaml', NO_BREAK_SPACE, space);
+          } else if (seen.has(name)) {
             this.fail(
               'duplicate-key',
               `"${name}" is already set on line ${seen.get(name)}. Remove or rename one of them.`,

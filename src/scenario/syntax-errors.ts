@@ -2,6 +2,9 @@ import { isCollection, isScalar, visit, type Document, type YAMLError } from 'ya
 
 export const QUOTE_STAR = 'Quote a key or value that starts with "*".';
 
+export const NO_BREAK_SPACE =
+  'This is a no-break space, as text pasted from a web page has. Type a plain space in its place.';
+
 const CURES: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote any text that holds ": ".',
@@ -20,6 +23,12 @@ export function explainSyntax(
       at: [pos[0], pos[0] + 3],
       explanation: 'A file holds one scenario: remove the "---" and what follows it.',
     };
+  const lineStart = text.lastIndexOf('\n', pos[0] - 1) + 1;
+  const [line] = text.slice(lineStart).split('\n', 1);
+  const space = lineStart + line.indexOf('\u00a0');
+  if (space >= lineStart) return { at: [space, space + 1], explanation: NO_BREAK_SPACE };
+  if (line.startsWith('```'))
+    return { at: [lineStart, lineStart + 3], explanation: 'Remove the Markdown fence above and below the scenario.' };
   let found = {
     at: pos,
     explanation: `${message}. ${CURES[code] ?? 'Check the indentation, brackets and quotes here.'}`,

@@ -11,6 +11,9 @@ describe('checking a scenario', () => {
       ['a colon within text', `${STREAM}name: «L»ab: one\n`, /quote any text that holds ": "/],
       ['a bare star', `${SHOP}drift: [{ scale: { «*.cvr»: 0.5 } }]\n`, /Quote a key/],
       ['a second document', `${STREAM}«---»\n${STREAM}`, /one scenario/],
+      ['a no-break space after a key', `name:«\u00a0»Shop\n${STREAM}`, /no-break space/],
+      ['a no-break space as indentation', 'stream:\n«\u00a0»\u00a0metrics: {}\n', /no-break space/],
+      ['a Markdown fence', `«\`\`\`»yaml\n${STREAM}\`\`\`\n`, /Markdown fence/],
       ['a repeated key', `steps: 5\n${STREAM}«steps»: 6\n`, /already set on line 1/],
       ['a list in place of a scenario', '«-» a\n', /is a mapping/],
       ['a colon with no space', `${STREAM}detectors: { a: { «type:glr» } }\n`, /Write type: glr/],
@@ -164,6 +167,12 @@ describe('checking a scenario', () => {
       (await check(text)).diagnostics.map(({ code }) => code),
       ['wrong-type', 'unknown-metric', 'unknown-type', 'unknown-key'],
     );
+  });
+
+  it('reads the same scenario whatever ends its lines, and after a byte-order mark', async () => {
+    const text = `# A remark.\n${SHOP}seed: 7\n`;
+    for (const saved of [text.replaceAll('\n', '\r\n'), text.replaceAll('\n', '\r'), `\uFEFF${text}`])
+      assert.deepEqual(await assertSound(saved), await assertSound(text));
   });
 
   it('takes a section whose lines are commented out for none', () =>

@@ -177,6 +177,15 @@ function scratched(text: string, edits: number[][]): string {
   }, text);
 }
 
+function withOddNumbers(text: string, edits: number[][]): string {
+  return edits.reduce((edited, [place, length, value]) => {
+    let index = -(place % 180) - 1;
+    const cells = pick([1, 1, 3, 180], length);
+    const odd = String(pick([...ODD_VALUES.slice(0, 15), 1e308, -1e308], value));
+    return edited.replace(/(?<=,|":)-?[\d.]+(?=[,}\n])/g, (cell) => (++index >= 0 && index < cells ? odd : cell));
+  }, text);
+}
+
 function assertLocated(diagnostics: Diagnostic[], text: string): void {
   for (const { range, message, origin } of diagnostics) {
     assert.ok(
@@ -227,7 +236,8 @@ async function assertSurvives(mutant: (which: number, edits: number[][]) => [str
     }
   });
   await fc.assert(property, { seed, numRuns, endOnFailure: true, includeErrorInReport: true });
-  assert.ok([true, false].every((outcome) => ran.filter((each) => each === outcome).length > 0.04 * numRuns));
+  const share = ran.filter(Boolean).length / numRuns;
+  assert.ok(share > 0.04 && share < 0.96, `${share} of the mutants ran`);
 }
 
 describe('a result or a located message, and never a crash or a NaN,', function () {
@@ -264,7 +274,7 @@ describe('a result or a located message, and never a crash or a NaN,', function 
       const text = pick([plain, SCENARIOS.at(-1)!], which >> 1);
       return [
         text.replace('log.csv', path).replace('type: csv', `type: ${type}`),
-        { ...FILES, [path]: scratched(FILES[path], edits) },
+        { ...FILES, [path]: (which & 64 ? scratched : withOddNumbers)(FILES[path], edits) },
       ];
     }));
 });
