@@ -27,7 +27,7 @@ describe('the installed extension: reading', () => {
       .locator('.figure')
       .filter({ hasText: /false alarm/i })
       .click();
-    await workbench.page.getByText(/^Ln 11, .* selected/).waitFor();
+    await workbench.page.getByText(/^Ln 10, .* selected/).waitFor();
   });
 
   it('links the cursor across charts', async () => {
@@ -37,6 +37,8 @@ describe('the installed extension: reading', () => {
 
   it('zooms by keyboard down to exact steps', async () => {
     assert.ok((await bucketSteps()) > 1);
+    // The zoom is about the cursor or, with none, about the middle, where the change is.
+    await session.workbench.panel.locator('h1').hover();
     for (let press = 0; press < 8; press++) await chart().locator('canvas').press('+');
     await eventually(async () => (await bucketSteps()) === 1);
   });

@@ -1,6 +1,4 @@
-import assert from 'node:assert/strict';
 import { JUMP } from '../support/editor-samples';
-import { eventually } from '../support/eventually';
 import { useWorkbench } from '../support/workbench-suite';
 
 describe('the installed extension: writing', () => {
@@ -86,12 +84,11 @@ describe('the installed extension: writing', () => {
     const { workbench } = session;
     const test = (label: string) => workbench.page.locator(`.test-explorer .monaco-list-row[aria-label*="${label}"]`);
     await workbench.command('Testing: Focus on Test Explorer View');
-    await test('tested.drift.yaml').locator('.monaco-tl-twistie').click();
+    await test('Jump').locator('.monaco-tl-twistie').click();
     await workbench.command('Test: Run All Tests');
     await test('detectors.slow.delay (Failed)').click();
     await test('detectors.slow.missed (Passed)').waitFor();
     await workbench.page.getByText(/^Ln 14, /).waitFor();
-    const message = workbench.page.locator('.test-error-content-widget').first();
-    assert.match(await eventually(() => message.innerText()), /\b2\b/);
+    await workbench.editor.locator('.peekview-title').getByText('to be at most 1, but measured 2.').waitFor();
   });
 });

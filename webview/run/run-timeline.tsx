@@ -75,10 +75,13 @@ function Charts({ view, variant, replicate, source, axis, whole, curves, fetched
     () => variantLanes(result, mean ? curves : undefined, trace, replicateName),
     [result, mean, curves, trace, replicateName],
   );
+  const total = trace?.replicate === 0 ? Object.values(result.eventCounts).reduce((sum, n) => sum + n, 0) : undefined;
   const marks = useMemo((): Marks => {
     if (!trace) return { changes: changesIn(axis, result.changes, span), alarms: [], fallback: [] };
-    return { ...marksOf(trace, span, selected), of: mean ? replicateName : undefined };
-  }, [trace, axis, result, span, selected, mean, replicateName]);
+    const capped = trace === whole && trace.events.length < (total ?? 0);
+    const of = [mean && replicateName, capped && `first ${formatNumber(trace.events.length)} events`];
+    return { ...marksOf(trace, span, selected), of: of.filter(Boolean).join(', ') };
+  }, [trace, whole, total, axis, result, span, selected, mean, replicateName]);
 
   return (
     <>
@@ -95,7 +98,7 @@ function Charts({ view, variant, replicate, source, axis, whole, curves, fetched
           bounds={{ from: 0, to: result.steps }}
           select={(event) => setOpened({ event, of: whole })}
           note={replicateName}
-          total={trace.replicate === 0 ? Object.values(result.eventCounts).reduce((sum, n) => sum + n, 0) : undefined}
+          total={total}
         />
       )}
     </>

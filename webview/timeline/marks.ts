@@ -15,7 +15,7 @@ export interface Marks {
   fallback: TimePoint[];
   /** The event that the user opened, and where its detector puts the change. */
   selected?: { x: number; changeX?: number };
-  /** Names the replicate, where the lines are means over all of them. */
+  /** Names the replicate, where the lines are means over all of them, and says when later events were not kept. */
   of?: string;
 }
 
