@@ -6,7 +6,7 @@ import { figure } from './support/command';
 import { stepsPerSecond } from './support/engine';
 import { named, type Workload } from './support/workloads';
 
-const SECONDS = 0.3;
+const SECONDS = 0.6;
 const STEPS = 4000;
 const ARMS = [2, 200];
 const METRICS = [1, 50];

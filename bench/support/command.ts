@@ -7,9 +7,11 @@ import { Random } from '../../src/core/random';
 
 export const ROOT = join(__dirname, '../..');
 
+/** A process's peak memory counts its parent's at the fork, so a small one stands between. */
+const LAUNCHER = `process.exitCode = child_process.spawnSync(process.execPath, process.argv.slice(1), { stdio: [0, 1, 2, 3] }).status`;
+
 export interface Usage {
   seconds: number;
-  cpuSeconds: number;
   megabytes: number;
 }
 
@@ -20,17 +22,15 @@ export class Shell {
 
   driftlab(...args: string[]): Usage {
     const probe = pathToFileURL(join(__dirname, 'usage.mjs')).href;
-    const start = performance.now();
-    const { status, output } = spawnSync(process.execPath, ['--import', probe, join(ROOT, 'dist/cli.js'), ...args], {
+    const command = ['--import', probe, join(ROOT, 'dist/cli.js'), ...args];
+    const { status, output } = spawnSync(process.execPath, ['-e', LAUNCHER, '--', ...command], {
       cwd: this.folder,
       env: { ...process.env, DRIFTLAB_CACHE: mkdtempSync(join(this.folder, 'cache-')) },
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
       encoding: 'utf8',
     });
-    const seconds = (performance.now() - start) / 1000;
     if (status !== 0) throw new Error(`driftlab ${args.join(' ')} failed: ${output[2]}`);
-    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3]!) as NodeJS.ResourceUsage;
-    return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+    return JSON.parse(output[3]!) as Usage;
   }
 
   /** JSON is YAML. */

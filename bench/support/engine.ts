@@ -18,19 +18,16 @@ export async function withOneWorker<T>(work: (lab: Lab) => Promise<T>): Promise<
   }
 }
 
-/** Steps a CPU second on one worker, with the charts recorded as the editor has them. A first run warms it up. */
+/** Steps a CPU second on one worker, with the charts recorded as the editor has them. Earlier runs warm it up. */
 export function stepsPerSecond(workload: Workload, seconds: number): Promise<number> {
   return withOneWorker(async (lab) => {
-    let [replicates, spent] = [2, 0];
-    for (let seed = 0; spent < seconds / 2; seed++) {
-      if (seed > 0) replicates = Math.ceil(replicates * Math.min(10, seconds / spent));
-      spent = await cpuSeconds(() => lab.run(inputOf({ ...workload, seed, replicates })));
-      // The first includes the thread's start.
-      if (seed === 0) spent = Math.min(spent, seconds / 4);
-    }
-    return (
-      (replicates * workload.steps) /
-      (await cpuSeconds(() => lab.run(inputOf({ ...workload, seed: 1000, replicates }))))
-    );
+    const timed = (replicates: number): Promise<number> =>
+      cpuSeconds(() => lab.run(inputOf({ ...workload, replicates })));
+    await timed(2);
+    let replicates = 3;
+    for (let spent = await timed(replicates); spent < seconds / 2; spent = await timed(replicates))
+      replicates = Math.ceil(replicates * Math.min(10, seconds / spent));
+    // One more, since a run that has been done before is only recalled.
+    return (++replicates * workload.steps) / (await timed(replicates));
   });
 }

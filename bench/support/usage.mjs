@@ -2,4 +2,5 @@
 import { writeSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 
-if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));
+const usage = () => ({ seconds: process.uptime(), megabytes: process.resourceUsage().maxRSS / 1024 });
+if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(usage())));

@@ -16,6 +16,8 @@ export interface Component<Shape extends z.ZodRawShape = z.ZodRawShape> {
   params: Shape;
   /** Parameters that work, for snippets, docs and contract tests. */
   example: Record<string, unknown>;
+  /** About how long a policy's step or a detector's observation takes, in units of 50 ns, if well over 1. */
+  cost?: number;
   /** It takes keys beyond `params`, which something else checks. */
   open?: boolean;
   /** Mistakes that no single parameter shows. Paths are relative to the component. */

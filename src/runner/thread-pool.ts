@@ -2,6 +2,9 @@ import { Worker } from 'node:worker_threads';
 import { errorOf, RunFailure, type Executor, type Reply, type TaskOptions } from './executor';
 import type { ResultOf, Task, TaskKind } from './tasks';
 
+/** The step loop allocates next to nothing, so the usual 48 MB for young objects would only hold garbage. */
+const RESOURCES = { maxYoungGenerationSizeMb: 12 };
+
 interface Order extends TaskOptions {
   task: Task;
   resolve(result: unknown): void;
@@ -65,7 +68,7 @@ export class ThreadPool implements Executor {
   }
 
   private spawn(): Thread {
-    const thread: Thread = { worker: new Worker(this.workerFile, { execArgv: [] }) };
+    const thread: Thread = { worker: new Worker(this.workerFile, { execArgv: [], resourceLimits: RESOURCES }) };
     const crash = (cause: string): void => {
       if (!this.threads.delete(thread)) return;
       thread.order?.reject(new RunFailure(`A worker stopped: ${cause}.`));

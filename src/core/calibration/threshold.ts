@@ -20,7 +20,7 @@ export interface Effort {
 
 export function effortFor(budget: number, stepCost: number): Effort {
   // A short budget is also checked over several of its lengths, since a warm-up hides part of the first.
-  const horizon = Math.ceil(Math.max(budget, Math.min(10 * budget, 10_000)));
+  const horizon = Math.ceil(Math.max(budget, Math.min(10 * budget, 5000)));
   const runs = Math.max(FEWEST_RUNS, Math.min(USUAL_RUNS, Math.floor(USUAL_WORK / (horizon * stepCost))));
   const affordable = Math.max(3000, Math.floor(MOST_WORK / (runs * stepCost)));
   return { runs, horizon: Math.min(horizon, affordable) };

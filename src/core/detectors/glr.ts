@@ -26,6 +26,7 @@ export const glr = defineDetector({
     warmup: steps(0).default(20).describe('Observations before it may alarm. They count towards the baseline.'),
   },
   example: {},
+  cost: 3,
   study: (_params, history): Profile => ({ rate: history.weights && studyCounts(history) }),
   describe: ({ rate }) => (rate ? describeCounts(rate) : []),
   create: (params, context) => new Glr(params, context),

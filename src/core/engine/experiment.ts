@@ -1,10 +1,12 @@
 import type { BanditLayout, EnvironmentSpec } from '../bandit/bandit-layout';
 import { meanTraffic, SLICES } from '../bandit/traffic';
 import { definitionOf, type Component, type Spec } from '../component';
+import { detectors } from '../detectors';
 import type { DriftEntry } from '../drift/drift';
 import { guardrails } from '../guardrails';
 import type { OnAlarm } from '../monitor/on-alarm';
 import { seriesOf, type DetectorSpec } from '../monitor/watcher';
+import { policies } from '../policies';
 import type { RandomStreams } from '../random';
 import type { Survey } from '../replay/replay';
 import type { ReplayParams } from '../replay/replay-params';
@@ -59,7 +61,7 @@ export function withoutChange(experiment: Experiment): Experiment {
 }
 
 /** The row that each step fills. */
-export function rowColumns({ layout, environment, detectors, guardrails: guards }: Experiment): Column[] {
+export function rowColumns({ layout, environment, detectors: watchers, guardrails: guards }: Experiment): Column[] {
   const truth: Column[] = [
     { name: 'expected', role: 'truth' },
     { name: 'best', role: 'truth' },
@@ -68,7 +70,7 @@ export function rowColumns({ layout, environment, detectors, guardrails: guards 
   return [
     ...layout.metrics,
     ...(environment ? truth : []),
-    ...Object.entries(detectors).map(([name, { threshold = 0 }]): Column => ({
+    ...Object.entries(watchers).map(([name, { threshold = 0 }]): Column => ({
       name,
       role: 'evidence',
       limits: [threshold],
@@ -84,10 +86,16 @@ export function rowColumns({ layout, environment, detectors, guardrails: guards 
  * A rough cost of one step, in units of about 50 ns. It sizes tasks and calibration,
  * so it must depend on the experiment alone and never on the clock.
  */
-export function stepCost({ environment, layout, detectors }: Experiment): number {
-  const watched = Object.values(detectors).flatMap((spec) => seriesOf(spec, layout.metrics));
-  const detecting = watched.reduce((sum, { length }) => sum + length + (length * length) / 20, 0);
+export function stepCost({ environment, policy, layout, detectors: watchers }: Experiment): number {
+  const costOf = (definitions: readonly Component[], spec: Spec): number =>
+    definitions.find(({ type }) => type === spec.type)?.cost ?? 1;
+  let detecting = 0;
+  for (const spec of Object.values(watchers)) {
+    for (const { length } of seriesOf(spec, layout.metrics))
+      detecting += length * (costOf(detectors, spec) + length / 20);
+  }
   if (environment === undefined) return 0.5 + layout.metrics.length / 4 + detecting;
   const slices = Math.min(SLICES, Math.max(1, meanTraffic(environment)));
-  return detecting + slices * (2 + (layout.arms.length * (1 + (layout as BanditLayout).features ** 2 / 25)) / 3);
+  const choosing = (layout.arms.length * (1 + (layout as BanditLayout).features ** 2 / 25)) / 3;
+  return detecting + slices * (1 + costOf(policies, policy!) + choosing);
 }

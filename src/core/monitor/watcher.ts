@@ -77,8 +77,10 @@ export function contextOf(
   };
 }
 
+/** How each series' detector begins. It is the same in every replicate, so one copy serves them all. */
+const freshStates = new WeakMap<DetectorSpec, State[]>();
+
 class Series {
-  readonly fresh: State;
   readonly first: number;
 
   constructor(
@@ -86,8 +88,8 @@ class Series {
     readonly columns: readonly number[],
     readonly exposure: number,
     readonly levels: Float64Array,
+    readonly fresh: State,
   ) {
-    this.fresh = copyState(detector.state);
     this.first = columns[0];
   }
 }
@@ -115,10 +117,14 @@ export class Watcher {
     this.threshold = spec.threshold ?? 0;
     this.multivariate = spec.metrics !== undefined;
     this.patient = spec.patience > 1;
+    const fresh = freshStates.get(spec) ?? [];
+    freshStates.set(spec, fresh);
     this.series = Array.from(seriesOf(spec, columns), (watched, index) => {
       const context = contextOf(spec, columns, watched, index);
       const exposure = context.weighted ? exposureOf(columns, watched[0]) : -1;
-      return new Series(definition.create(spec, context), watched, exposure, new Float64Array(spec.patience));
+      const detector = definition.create(spec, context);
+      fresh[index] ??= copyState(detector.state);
+      return new Series(detector, watched, exposure, new Float64Array(spec.patience), fresh[index]);
     });
     this.sample = new Sample(this.series[0].columns.length);
     this.state = { skipped: 0, parts: this.series.flatMap(({ detector, levels }) => [detector.state, levels]) };

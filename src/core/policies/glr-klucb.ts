@@ -27,6 +27,7 @@ export const glrKlucb = definePolicy({
   reference: 'Besson and Kaufmann (2019), The generalized likelihood ratio test meets klUCB',
   params,
   example: {},
+  cost: 8,
   create: (parsed, context) => new GlrKlUcb(parsed, context),
 });
 

@@ -16,6 +16,7 @@ export const klucb = definePolicy({
   reference: 'Garivier and Cappé (2011), The KL-UCB algorithm for bounded stochastic bandits and beyond',
   params: { exploration: explorationParam },
   example: {},
+  cost: 4,
   create: ({ exploration }, { arms }) => new KlUcb(arms.length, exploration),
 });
 

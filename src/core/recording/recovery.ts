@@ -11,10 +11,11 @@ export class Recovery {
   private current = 0;
   private recovered = 0;
   private steps = 0;
-  private readonly surplus = new Window(WINDOW);
+  private readonly surplus: Window;
 
   constructor(private readonly changes: readonly ChangeSpan[]) {
     this.from = changes[0]?.step ?? Infinity;
+    this.surplus = new Window(changes.length > 0 ? WINDOW : 0);
   }
 
   observe(step: number, expected: number, attainable: number): void {

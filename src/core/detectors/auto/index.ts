@@ -22,6 +22,7 @@ export const auto = defineDetector({
       ),
   },
   example: {},
+  cost: 5,
   study: (_params, history): Profile => study(history),
   describe,
   thresholdFor: (_params, budget, { direction, profile }) => thresholdFor(budget, direction, profile),

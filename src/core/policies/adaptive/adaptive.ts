@@ -13,6 +13,7 @@ export const adaptive = definePolicy({
   reference: 'Builds on Adams and MacKay (2007), Bayesian online changepoint detection',
   params: {},
   example: {},
+  cost: 15,
   create: (_params, context) => new Adaptive(context),
 });
 
