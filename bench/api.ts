@@ -5,6 +5,7 @@ import { cpuSeconds } from './support/cpu';
 import { named } from './support/workloads';
 
 const STEPS = 3_000_000;
+const LONGER = 5;
 const DRAWS = 2 ** 16;
 
 interface Case {
@@ -94,9 +95,9 @@ export async function run(): Promise<void> {
     const api = freshApi();
     const steps = scenario.steps as number;
     const engineFor = (count: number): Promise<number> =>
-      leastSeconds(() => api.run({ ...scenario, steps: Math.round(count), replicates: 1 }, { workers: 1 }));
-    // Each is timed once it is warm: the engine by what a longer run adds.
-    const engine = ((await engineFor(2.25 * steps)) - (await engineFor(0.25 * steps))) / 2;
+      leastSeconds(() => api.run({ ...scenario, steps: count, replicates: 1 }, { workers: 1 }));
+    // Less the cost of starting a run, which a long one makes a small part.
+    const engine = ((await engineFor(LONGER * steps)) - (await engineFor(1))) / LONGER;
     const loop = await serve(api, scenario);
     const served = await leastSeconds(() => loop(steps));
     table.push({

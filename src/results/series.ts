@@ -35,6 +35,11 @@ export interface RunView {
   traces: (Trace | undefined)[];
 }
 
+/** The part of a run that a panel or a report is given. */
+export function viewOf({ result, curves, traces }: RunView): RunView {
+  return { result, curves, traces };
+}
+
 export interface Progress {
   phase: 'reading' | 'calibrating' | 'running';
   /** From 0 to 1, of the whole run. */

@@ -2,13 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { reportHtml, type ComparedRun, type PanelState } from '../protocol';
-import type { RunView } from '../results/series';
+import { viewOf } from '../results/series';
 import type { Run } from '../runner/run';
 import type { SavedRun } from './run-file';
-
-function viewOf({ result, curves, traces }: RunView): RunView {
-  return { result, curves, traces };
-}
 
 function compared(run: SavedRun): ComparedRun {
   const { savedAt, text, version, dataDigest } = run;

@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { Progress, RunView } from '../../results/series';
+import { viewOf, type Progress, type RunView } from '../../results/series';
 import type { Run, ScenarioInput } from '../../runner/run';
 import type { SavedRun } from '../../store';
 import { accessOf, inputOf, nameOf, stemOf } from '../documents';
 import { FileWatch } from '../file-watch';
 import { log } from '../log';
 import { failuresOf } from './failures';
-import { Subject, viewOf, type Backend } from './subject';
+import { Subject, type Backend } from './subject';
 
 export type ExperimentKind = 'run' | 'scan';
 

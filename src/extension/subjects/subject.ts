@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { HostMessage, PanelState } from '../../protocol';
-import type { RunView, Trace } from '../../results/series';
+import type { Trace } from '../../results/series';
 import type { Run, ScenarioInput, TraceRequest } from '../../runner/run';
 import type { CredentialStore } from '../credentials';
 import type { AnalysisMethods } from '../threads/analysis';
@@ -14,11 +14,6 @@ export interface Backend {
   analysis: Thread<AnalysisMethods>;
   lab: Thread<LabMethods>;
   credentials: CredentialStore;
-}
-
-/** The part of a run that is sent to a panel. */
-export function viewOf({ result, curves, traces }: RunView): RunView {
-  return { result, curves, traces };
 }
 
 /** Something that a panel can show. It lives apart from any panel, which may be hidden, closed or not yet open. */
