@@ -1,6 +1,7 @@
+import { parseDuration } from '../core/duration';
 import { unknownName } from '../core/problem';
 import { formatNumber, formatShare, formatSteps } from '../results/format';
-import { standingsOf, type Standing } from '../results/frontier';
+import { standingsOf, sweptText, type Standing } from '../results/frontier';
 import { resultAt, resultInfo, resultPaths } from '../results/paths';
 import type { VariantResult } from '../results/result';
 import { UsageError } from './shell';
@@ -16,6 +17,10 @@ export interface SweepPlot {
   best: string;
 }
 
+function sweptNumber(value: unknown): number {
+  return typeof value === 'number' ? value : (parseDuration(String(value)) ?? NaN);
+}
+
 /** One result against the swept parameter, or against another result. By default, the first against the first. */
 export function sweepPlot(
   variants: readonly VariantResult[],
@@ -24,6 +29,8 @@ export function sweepPlot(
 ): SweepPlot | undefined {
   const swept = Object.keys(variants[0].sweep);
   if (swept.length === 0 && axes === undefined) return undefined;
+  if (swept.length === 0 && axes!.length < 2)
+    throw new UsageError('--plot: This scenario sweeps nothing. Name two results, as in --plot deltaRank,reward.');
   const ofSweptPart = keyPaths.find(
     (path) => path.endsWith('.delay') && swept[0]?.startsWith(path.replace(/delay$/, '')),
   );
@@ -34,14 +41,14 @@ export function sweepPlot(
     [y, known],
   ] as const) {
     if (axes && !choices.includes(path))
-      throw new UsageError(`--plot: ${unknownName('result', path ?? '', choices, []).message}`);
+      throw new UsageError(`--plot: ${unknownName('result', path, choices, []).message}`);
   }
   const isParameter = swept.includes(x);
   const standings = standingsOf(variants, { x, y, isParameter });
   const best = isParameter ? 'best' : 'frontier';
   const points = variants
     .map((variant) => ({
-      x: Number(isParameter ? (variant.sweep[x] ?? NaN) : (resultAt(variant, x)?.mean ?? NaN)),
+      x: isParameter ? sweptNumber(variant.sweep[x]) : (resultAt(variant, x)?.mean ?? NaN),
       y: resultAt(variant, y)?.mean ?? NaN,
       standing: standings?.get(variant) ?? 'frontier',
     }))
@@ -62,6 +69,8 @@ export function sweepPlot(
     }
   }
   const tick = (path: string, value: number): string => {
+    if (swept.includes(path))
+      return sweptText(variants.find(({ sweep }) => sweptNumber(sweep[path]) === value)!.sweep[path]);
     const { unit } = resultInfo(path);
     const { stepMs } = variants[0];
     return unit === 'share' ? formatShare(value) : unit === 'steps' ? formatSteps(value, stepMs) : formatNumber(value);

@@ -10,6 +10,7 @@ export interface FoundThreshold {
   detector: string;
   threshold: number;
   budget: Budget;
+  stepMs?: number;
   /** Whether `edits` puts it into the file. One that differs along a sweep has no place there. */
   written: boolean;
 }
@@ -40,7 +41,12 @@ export function writeThresholds(text: string, all: readonly VariantThresholds[])
   const keep = complete || document.value?.falseAlarmEvery === undefined;
   return {
     thresholds: all.flatMap(({ variant, found }) =>
-      found.map((each) => ({ variant: variant.label, ...each, written: keep && written.has(each.detector) })),
+      found.map((each) => ({
+        variant: variant.label,
+        ...each,
+        stepMs: variant.experiment.stepMs,
+        written: keep && written.has(each.detector),
+      })),
     ),
     edits: keep ? edits : [],
   };

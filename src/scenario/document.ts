@@ -165,7 +165,7 @@ export class ScenarioDocument {
     if (isTree(value) && !Array.isArray(value)) return value;
     this.fail(
       'not-a-scenario',
-      'A scenario is a mapping with keys such as "environment", "stream" or "data". Start from an example.',
+      'A scenario is a mapping with keys such as "environment", "stream" or "data". Start from an example, or use "scan" on a data file.',
       0,
     );
     return undefined;

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, driftlab, folderWith } from '../support/cli';
+import { driftlab, folderWith } from '../support/cli';
 import { scratchFolder, until } from '../support/data';
+import { started } from '../support/package';
 
 const SOUND = `steps: 100
 replicates: 12
@@ -101,6 +100,11 @@ describe('driftlab run', () => {
     assert.match(stdout, /5 h │ +·\n[^]* 3 h │●\n/);
   });
 
+  it('plots against a swept duration', () => {
+    const { stdout } = on(`${SOUND}stepEvery: 1h\nsweep: { detectors.d.patience: [1h, 180m] }`, 'run');
+    assert.match(stdout, /7 h │ +·\n[^]* 5 h │●\n.*\n +1h +180m\n/);
+  });
+
   it('keeps a name from steering the terminal', () => {
     const { stdout, stderr } = on(
       `${WARNED}name: "a\\e[2J"\nvariants: { "b\\e[2J": { steps: 50, drift.0.at: 1, detectors.d: { type: cusum } } }`,
@@ -114,17 +118,9 @@ describe('driftlab run', () => {
     const text =
       'replicates: 1000000\ndata: { type: csv, path: log.csv }\ndrift: [{ shift: { load: 1 } }]\ndetectors: { d: { type: glr, threshold: 30 } }';
     const [cwd, temporary] = [folderWith({ 'a.drift.yaml': text, 'log.csv': LOG }), scratchFolder()];
-    const env = { ...process.env, TMPDIR: temporary, TEMP: temporary, DRIFTLAB_CACHE: scratchFolder() };
-    const child = spawn(process.execPath, [CLI, 'run', 'a.drift.yaml', '--json', '--out', 'out'], { cwd, env });
-    const printed = Promise.all([child.stdout, child.stderr].map(async (stream) => (await stream.toArray()).join('')));
-    try {
-      await until(() => readdirSync(temporary).length > 0);
-      child.kill('SIGINT');
-      assert.deepEqual(await once(child, 'close'), [130, null]);
-    } finally {
-      child.kill('SIGKILL');
-    }
-    assert.deepEqual(await printed, ['', 'Cancelled.\n']);
+    const child = started(cwd, ['run', 'a.drift.yaml', '--json', '--out', 'out'], { env: { TMPDIR: temporary } });
+    await until(() => readdirSync(temporary).length > 0);
+    assert.deepEqual(await child.stop('SIGINT'), { status: 130, stdout: '', stderr: 'Cancelled.\n' });
     assert.deepEqual([readdirSync(temporary), existsSync(join(cwd, 'out'))], [[], false]);
   });
 });
@@ -185,6 +181,11 @@ variants:
   wide: { stream.metrics.x.sd: 5 } # Noisier.
   strict: { detectors.own.falseAlarmEvery: 400 }
 `.replaceAll('\n', '\r\n');
+
+  it('gives a budget in the unit of time that it was stated in', () => {
+    const { stdout } = on(`${SOUND.replace('threshold: 4.5', 'falseAlarmEvery: 3d')}stepEvery: 1h`, 'calibrate');
+    assert.match(stdout, /one false alarm in 3 days/);
+  });
 
   it('changes no file unless asked', () => {
     const folder = folderWith({ 'a.drift.yaml': text });

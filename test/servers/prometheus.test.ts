@@ -1,6 +1,11 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRun, RUN_EXTENSION } from '../../src/store/run-file';
+import { folderWith } from '../support/cli';
 import { ALARM_TIME, alarmTimes, cpuLog, START, STEP_MS } from '../support/cpu-log';
 import { load, problemOf, scratchFolder, until, type Loaded } from '../support/data';
+import { started } from '../support/package';
 import { need, PROMETHEUS_USER, startPrometheus, type Server } from '../support/servers';
 import { pagerDuty } from '../support/stand-ins';
 import { pagingScenario, routingKeyFor, stopWatching, watching } from '../support/watching';
@@ -35,6 +40,19 @@ describe('a real Prometheus', () => {
       [await alarmTimes(), await alarmTimes(data, { [server.url]: PROMETHEUS_USER })],
       [[ALARM_TIME], [ALARM_TIME]],
     );
+  });
+
+  it('leaves its password out of a saved run, and out of all that is printed', async () => {
+    const data = { type: 'prometheus', url: server.url, queries: { cpu: 'cpu' }, from: '2024-02-01', to: '2024-02-02' };
+    const cwd = folderWith({ 'a.drift.yaml': JSON.stringify({ data }) });
+    const { user, password } = PROMETHEUS_USER;
+    const env = { DRIFTLAB_P_URL: server.url, DRIFTLAB_P_USER: user, DRIFTLAB_P_PASSWORD: password };
+    const printed = await started(cwd, ['run', 'a.drift.yaml', '--out', 'out'], { env }).ended;
+    const files = readdirSync(join(cwd, 'out')).map((name) => join(cwd, 'out', name));
+    const saved = await readRun(files.find((file) => file.endsWith(RUN_EXTENSION))!);
+    assert.equal(saved.result.variants[0].steps, 289);
+    const everything = JSON.stringify([printed, saved, files.map((file) => readFileSync(file, 'latin1'))]);
+    for (const secret of [password, btoa(`${user}:${password}`)]) assert.ok(!everything.includes(secret));
   });
 
   it('is watched through an outage, and pages once for a change during it', async () => {

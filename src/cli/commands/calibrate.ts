@@ -41,11 +41,11 @@ async function calibrate(file: string, { json, write, workers }: Options): Promi
     if (thresholds.length === 0)
       return console.log('Nothing to calibrate: no detector has a budget. Replace a "threshold" by "falseAlarmEvery".');
     const several = new Set(thresholds.map(({ variant }) => variant)).size > 1;
-    const rows = thresholds.map(({ variant, detector, threshold, budget }) => [
+    const rows = thresholds.map(({ variant, detector, threshold, budget, stepMs }) => [
       ...(several ? [variant] : []),
       detector,
       String(threshold),
-      describeBudget(budget),
+      describeBudget(budget, stepMs),
     ]);
     console.log(
       printable(table([[...(several ? ['Variant'] : []), 'Detector', 'Threshold', 'Budget'], ...rows]).join('\n')),
