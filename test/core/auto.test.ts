@@ -230,6 +230,7 @@ describe('auto', () => {
     assert.deepEqual(found('normal'), ['independent noise, with no cycle']);
     assert.deepEqual(found('daily and weekly'), ['a daily cycle', 'a weekly cycle']);
     assert.deepEqual(found('Student-t(3)'), ['heavy tails or outliers']);
+    assert.deepEqual(studyAndRun([NaN, NaN]).found, ['no values']);
     assert.deepEqual(found('2% clicks'), ['yes-or-no values']);
     assert.match(found('AR(1) 0.9')[0], /^autocorrelation of 0\.(89|90|91)$/);
   });

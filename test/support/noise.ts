@@ -68,6 +68,10 @@ export const changing: Record<string, { at: number[]; valueAt(step: number, rand
     at: [300, 600],
     valueAt: (step, random) => random.normal() + (step >= 300 && step < 600 ? 3 : 0),
   },
+  'a drop from a rising trend': {
+    at: [500],
+    valueAt: (step, random) => random.normal() + 0.05 * step - (step >= 500 ? 5 : 0),
+  },
   'a step after some NaN': {
     at: [500],
     valueAt: (step, random) => (step >= 480 && step < 500 ? NaN : random.normal() + (step >= 500 ? 3 : 0)),

@@ -8,6 +8,7 @@ export type Profile = CountProfile | MeasureProfile;
 
 /** More values than this add little to a profile, unless they are needed to span two weekly cycles. */
 const ENOUGH = 50_000;
+const FEWEST = 10;
 export const ENOUGH_MS = 15 * DAY_MS;
 
 export function study(whole: History): Profile {
@@ -16,6 +17,7 @@ export function study(whole: History): Profile {
 }
 
 export function describe(profile: Profile): string[] {
+  if (profile.count < FEWEST) return [profile.count === 0 ? 'no values' : 'too few values to study'];
   return profile.kind === 'counts' ? describeCounts(profile) : describeMeasure(profile);
 }
 

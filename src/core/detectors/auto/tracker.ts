@@ -172,7 +172,9 @@ export abstract class Tracker {
     memory.fitted = true;
     // A season's size is learnt from part of a cycle, so that fit must not be stretched far.
     const factor = memory.resizing ? 1.2 : count < 64 ? 1.4 : 3;
-    memory.nextFit = count < LAST_FIT ? Math.min(LAST_FIT, Math.ceil(factor * count)) : Infinity;
+    const next = Math.ceil(factor * count);
+    // A fit just before the last would be work for nothing.
+    memory.nextFit = count >= LAST_FIT ? Infinity : next > 0.85 * LAST_FIT ? LAST_FIT : next;
     memory.baseline = summarise(memory, memory.values, 0, count).mean;
     this.level.clear();
     memory.rising = memory.falling = 0;
