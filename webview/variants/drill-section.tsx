@@ -23,9 +23,9 @@ export function DrillSection({ drill, chosen }: { drill: Drill; chosen: VariantR
 
   const series = useMemo(() => {
     const bothWays = new Set(caught.map(({ change }) => Math.sign(change))).size > 1;
-    const lineOf = ({ variant, change }: DrillPoint): string =>
+    const labelOf = ({ variant, change }: DrillPoint): string =>
       lineOf(variant, drill.path) + (bothWays ? (change < 0 ? ', drops' : ', rises') : '');
-    const lines = [...Map.groupBy(caught, lineOf)];
+    const lines = [...Map.groupBy(caught, labelOf)];
     return lines.map(([label, points], index): ScatterSeries & LegendItem => ({
       label,
       color: seriesColor(lines.length <= MAX_SERIES ? index : 0),
