@@ -8,7 +8,7 @@ import { Banner } from '../controls/parts';
 export type RunState = Extract<PanelState, { status: 'running' | 'done' | 'stale' | 'cancelled' }>;
 
 const PHASES: Record<Progress['phase'], string> = {
-  reading: 'Reading the data',
+  reading: 'Reading files',
   calibrating: 'Calibrating thresholds',
   running: 'Running',
 };
