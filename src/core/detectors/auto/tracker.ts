@@ -71,8 +71,9 @@ export abstract class Tracker {
     if (memory.fitted) this.add(slot);
     const stirring = memory.rising > CALM_SUM || memory.falling > CALM_SUM;
     if (memory.count >= memory.nextFit && memory.count <= KEPT) {
-      // A fit in the midst of a jump would take the jump for part of the baseline.
-      const waiting = memory.extreme || (stirring && memory.count < memory.nextFit + LONGEST_WAIT);
+      // A fit in the midst of a jump would take the jump for part of the baseline. But while the seasons' size is
+      // in doubt, their misfit is the likelier cause of a stir, and a fit is its cure.
+      const waiting = memory.extreme || (stirring && !memory.resizing && memory.count < memory.nextFit + LONGEST_WAIT);
       if (!waiting) this.refit();
     }
     if (memory.count < this.warmup || !memory.fitted) return 0;
