@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { DAY_MS } from '../core/duration';
 import { error, ProblemError } from '../core/problem';
 import { estimateLag } from '../core/replay/estimate-lag';
+import { FIRST_MONDAY_MS } from '../core/time';
 import { openRecords } from '../sources/files';
 import type { Access } from '../sources/source';
 import { guessRoles, type ColumnChoices, type Counters } from './roles';
@@ -12,8 +13,6 @@ import { glanceAt, tally, type Tally } from './tally';
 
 const HOUR_MS = DAY_MS / 24;
 const WEEK_MS = 7 * DAY_MS;
-/** 1970 began on a Thursday. */
-const FIRST_MONDAY_MS = 4 * DAY_MS;
 /** Finer counts are gathered into steps this long, so that a month stays quick to simulate. */
 const SHORTEST_STEP_MS = HOUR_MS / 4;
 /** A cycle, and the harmonic that shapes it, are tried only when it is seen about twice. */

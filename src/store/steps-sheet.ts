@@ -4,7 +4,7 @@ import { rowColumns, type Experiment } from '../core/engine/experiment';
 import type { DriftEvent } from '../core/events';
 import { ProblemError } from '../core/problem';
 import type { Steps, StepsRequest } from '../core/recording/steps';
-import { isoTime } from '../core/time';
+import { FIRST_MONDAY_MS, isoTime } from '../core/time';
 import { digestOfFiles } from '../runner/cache';
 import type { Lab } from '../runner/lab';
 import { InvalidScenario, type ScenarioInput } from '../runner/run';
@@ -90,8 +90,8 @@ function stepsSheet(
     const cellsAt = (index: number): Cell[] => {
       const step = from + index;
       const cells: Cell[] = [step];
-      // Simulated steps that have a duration start at the epoch, so that the rows can be read back as data.
-      if (timed) cells.push(isoTime(spool ? times[index] : step * stepMs!));
+      // Simulated steps that have a duration are given times, so that the rows can be read back as data.
+      if (timed) cells.push(isoTime(spool ? times[index] : FIRST_MONDAY_MS + step * stepMs!));
       if (armed) cells.push(layout.arms[arms[index]]);
       for (let column = 0; column < headings.length; column++) cells.push(rows[index * headings.length + column]);
       cells.push(texts.get(step) ?? '');

@@ -7,6 +7,8 @@ const SHAPES = [
 ];
 /** How much the fit, in units of its own dispersion, must improve to justify a lag or a shape (χ² at about 0.1%). */
 export const CONVINCING = 11;
+/** Poisson counts have 0.25. Without a floor, rounding errors would choose among laws that all fit exactly. */
+const LEAST_DISPERSION = 0.001;
 const NO_LAG: LagLaw = { mean: 0, ...SHAPES[0] };
 const BLOCKS = 16;
 const HOURS = 24;
@@ -66,7 +68,7 @@ function bestLaw(cost: (law: LagLaw) => number, points: number, longest: number,
   const best = SHAPES.slice(1)
     .map((shape) => fitted(shape, exponential.law.mean))
     .reduce((a, b) => (b.cost < a.cost ? b : a));
-  const margin = (CONVINCING * Math.min(best.cost, exponential.cost)) / points;
+  const margin = CONVINCING * Math.max(LEAST_DISPERSION, Math.min(best.cost, exponential.cost) / points);
   const chosen = best.cost < exponential.cost - margin ? best : exponential;
   const beats = (other: LagLaw): boolean => chosen.cost < cost(other) - margin;
   return { law: stated !== undefined || beats(NO_LAG) ? chosen.law : NO_LAG, beats };
