@@ -11,9 +11,11 @@ data:
   exclude:
     - { from: 2025-01-24 00:00, to: 2025-01-25 23:30 } # The sale. Take this out to be paged for its end.
 
-falseAlarmEvery: 30d # For all four templates together.
+falseAlarmEvery: 30d # For both detectors and all four templates together.
 detectors:
-  cvr-drop: { type: auto, metric: cvr, direction: down, by: arm }
+  shop: { type: auto, metric: cvr, direction: down } # The total shows a shop-wide drop soonest,
+  template: { type: auto, metric: cvr, direction: down, by: arm } # and this a drop in one template.
 
 expect:
-  detectors.cvr-drop.alarms: { max: 3 }
+  detectors.shop.alarms: { max: 2 }
+  detectors.template.alarms: { max: 2 }

@@ -18,10 +18,11 @@ drift:
 
 falseAlarmEvery: 30d
 detectors:
-  cvr-drop: { type: auto, metric: cvr, direction: down, by: arm }
+  shop: { type: auto, metric: cvr, direction: down }
+  template: { type: auto, metric: cvr, direction: down, by: arm }
 
 sweep:
   drift.0.scale.cvr: [0.98, 0.97, 0.95, 0.9, 0.8, 0.5]
 
 expect:
-  detectors.cvr-drop.missed: { max: 0.05 }
+  detectors.shop.missed: { max: 0.05 }

@@ -79,11 +79,19 @@ class LastRow implements Table {
 /** The scenario's experiment without its bandit, and the caller's rows as its data. */
 function replaying(tuning: Tuning, supplies: Supplies): [Tuning, Supplies, LastRow] {
   const { layout, data, survey = NO_SURVEY, stepMs } = tuning.experiment;
-  const { rates = [] } = layout as ReplayLayout;
+  const { rates = [], totals = [] } = layout as ReplayLayout;
   const given = layout.metrics.slice(0, rates[0]?.column);
   const last = new LastRow(given.map(({ name, metric = name, series }) => ({ name, metric, series })));
   const source: Supplies['source'] = (row, streams) =>
-    new Replay(last, { ...layout, rates }, data?.exclude ?? [], survey, row, streams.named('injection'), stepMs);
+    new Replay(
+      last,
+      { ...layout, rates, totals },
+      data?.exclude ?? [],
+      survey,
+      row,
+      streams.named('injection'),
+      stepMs,
+    );
   return [{ ...tuning, experiment: { ...tuning.experiment, environment: undefined } }, { ...supplies, source }, last];
 }
 
@@ -98,8 +106,10 @@ class RunningMonitor extends RunningService implements Monitor {
     super(withoutBandit, replayed);
     ({ state: this.state, columns: this.columns } = last);
     const { layout, steps } = this.experiment;
-    const { rates = [] } = layout as ReplayLayout;
+    const { rates = [], totals = [] } = layout as ReplayLayout;
     const inputsOf = (column: number): number[] => {
+      const total = totals.find((one) => column === one.column || column === one.column + 1);
+      if (total) return total.parts.flatMap((part) => inputsOf(rates[part].column));
       const rate = rates.find((one) => column === one.column || column === one.column + 1);
       const exposure = exposureOf(layout.metrics, column);
       return rate ? [rate.count, rate.of] : exposure < 0 ? [column] : [column, exposure];

@@ -90,7 +90,7 @@ function detectorResult(
 ): DetectorResult {
   const spec = experiment.detectors[name];
   const of = (key: string): Float64Array => outcomes[`detectors.${name}.${key}`];
-  const quietSteps = total(outcomes['basis.quietSteps']);
+  const quiet = outcomes['basis.quietSteps'];
   const falseAlarms = total(of('falseAlarms'));
   const result: DetectorResult = {
     type: spec.type,
@@ -103,8 +103,9 @@ function detectorResult(
     chargedDelay: estimate(of('chargedDelay')),
     delay90: delay90(of('delay'), of('missed')),
     falseAlarmShare: shareEstimate(of('falseAlarmShare')),
-    achieved: falseAlarms > 0 ? quietSteps / falseAlarms : null,
-    quietSteps,
+    achieved: falseAlarms > 0 ? total(quiet) / falseAlarms : null,
+    // Replicates of real data go over the same rows, which are evidence only once.
+    quietSteps: experiment.data ? quiet.reduce((a, b) => (b > a ? b : a), 0) : total(quiet),
     skipped,
     ...notes,
   };

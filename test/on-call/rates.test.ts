@@ -44,15 +44,36 @@ describe('rates on real data', () => {
   });
 });
 
+describe('a rate with several series', () => {
+  const rows = ['A,100,10', 'B,300,6', 'A,100,', 'B,200,8', 'A,0,0', 'B,0,0'];
+  const file = {
+    'log.csv': ['time,arm,views,buys', ...rows.map((row, i) => `2025-01-0${1 + (i >> 1)},${row}`)].join('\n'),
+  };
+  const data = 'data: { type: csv, path: log.csv, split: arm, rates: { cvr: { count: buys, of: views, lag: 0 } } }';
+
+  it('has a total over those that have a value', async () => {
+    const { series } = await play(data, file);
+    assert.deepEqual(series('cvr'), [16 / 400, 8 / 200, NaN]);
+    assert.deepEqual(series('cvr exposure'), [400, 200, NaN]);
+    assert.deepEqual(series('cvr.A'), [0.1, NaN, NaN]);
+  });
+
+  it('shows a change injected into one series in the total', async () => {
+    const { series } = await play(`${data}\ndrift: [{ at: 0, scale: { cvr.A: 0 } }]`, file);
+    assert.equal(series('cvr')[0], 6 / 400);
+  });
+});
+
 describe('drills on real data', () => {
   const steady = hourly(
     'impressions,purchases',
     Array.from({ length: 1500 }, () => [10_000, 200]),
   );
-  const drill = (lag: number, drift: string, more = '') =>
+  const drill = (lag: number, drift: string, more = '', replicates = 1) =>
     play(
       `data: { type: csv, path: shop.csv, rates: { cvr: { count: purchases, of: impressions, lag: ${lag} } } ${more} }
 drift: [${drift}]
+replicates: ${replicates}
 detectors: { drop: { type: page-hinkley, metric: cvr, delta: 0.0005, threshold: 0.01 } }`,
       steady,
     );
@@ -76,6 +97,11 @@ detectors: { drop: { type: page-hinkley, metric: cvr, delta: 0.0005, threshold: 
     const { changes } = await drill(0, '{ at: 500, scale: { cvr: 0.9 } }');
     const nats = 180 * Math.log(0.9) + 20;
     assert.equal(changes[0].bound, Math.ceil(Math.log(10_000) / nats));
+  });
+
+  it('counts the history behind its false-alarm rate once, however many replicates go over it', async () => {
+    const { detectors } = await drill(0, '{ at: 500, scale: { cvr: 0.9 } }', '', 5);
+    assert.equal(detectors.drop.quietSteps, 500);
   });
 
   it('raises no alarm in an excluded span', async () => {

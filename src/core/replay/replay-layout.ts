@@ -12,8 +12,15 @@ export interface RateSeries {
   of: number;
 }
 
+/** A rate that has several series, over them all. `parts` index the layout's `rates`. */
+export interface RateTotal {
+  column: number;
+  parts: number[];
+}
+
 export interface ReplayLayout extends Layout {
   rates: RateSeries[];
+  totals: RateTotal[];
 }
 
 export function replayLayout(columns: readonly DataColumn[], { rates }: Pick<ReplayParams, 'rates'>): ReplayLayout {
@@ -24,6 +31,15 @@ export function replayLayout(columns: readonly DataColumn[], { rates }: Pick<Rep
   }));
   const metrics = [...own];
   const rateSeries: RateSeries[] = [];
+  const totals: RateTotal[] = [];
+  const addRate = (rate: string, series?: string): void => {
+    const columnOf = (metric: string): Column =>
+      series === undefined
+        ? { name: metric, role: 'metric' }
+        : { name: `${metric}.${series}`, role: 'metric', metric, series };
+    const exposure = columnOf(`${rate} exposure`);
+    metrics.push({ ...columnOf(rate), exposure: exposure.name }, exposure);
+  };
   const injectable = own.map((_, column) => column);
   for (const [rate, params] of Object.entries(rates)) {
     const chances = columnsNamed(own, params.of);
@@ -32,14 +48,14 @@ export function replayLayout(columns: readonly DataColumn[], { rates }: Pick<Rep
       const series = own[count].name === params.count ? undefined : own[count].series;
       const of = series === undefined ? chances[0] : chances.find((column) => own[column].series === series);
       if (of === undefined || (series === undefined && chances.length > 1)) continue;
-      const columnOf = (metric: string): Column =>
-        series === undefined
-          ? { name: metric, role: 'metric' }
-          : { name: `${metric}.${series}`, role: 'metric', metric, series };
-      const exposure = columnOf(`${rate} exposure`);
       rateSeries.push({ rate, column: metrics.length, count, of });
       injectable.push(metrics.length);
-      metrics.push({ ...columnOf(rate), exposure: exposure.name }, exposure);
+      addRate(rate, series);
+    }
+    const parts = rateSeries.flatMap((one, index) => (one.rate === rate ? [index] : []));
+    if (parts.length > 1) {
+      totals.push({ column: metrics.length, parts });
+      addRate(rate);
     }
   }
   const knobs = injectable.flatMap((column) =>
@@ -53,5 +69,5 @@ export function replayLayout(columns: readonly DataColumn[], { rates }: Pick<Rep
       };
     }),
   );
-  return { metrics, knobs, arms: [], rates: rateSeries };
+  return { metrics, knobs, arms: [], rates: rateSeries, totals };
 }

@@ -25,7 +25,10 @@ export const replayParams = {
       }),
     )
     .default({})
-    .describe('New metrics that test counts against their lagged exposure, so that a quiet hour weighs little.'),
+    .describe(
+      'New metrics that test counts against their lagged exposure, so that a quiet hour weighs little. ' +
+        'With several series, the name alone is their total, and `by: arm` watches each.',
+    ),
 };
 
 export type ReplayParams = ParamsOf<typeof replayParams>;

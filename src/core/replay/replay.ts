@@ -3,7 +3,7 @@ import { binomialQuantile, poissonQuantile } from '../math/counts';
 import type { Random } from '../random';
 import type { Table } from '../table';
 import { Lag, type LagLaw } from './lag';
-import type { RateSeries, ReplayLayout } from './replay-layout';
+import type { RateSeries, RateTotal, ReplayLayout } from './replay-layout';
 import type { ReplayParams } from './replay-params';
 
 const CHUNK_VALUES = 32_768;
@@ -40,6 +40,7 @@ export class Replay implements Source {
   private chunkStart = 0;
   private chunkEnd = 0;
   private readonly rates: Rate[];
+  private readonly totals: RateTotal[];
   private injected: number[] = [];
 
   constructor(
@@ -58,6 +59,7 @@ export class Replay implements Source {
       const [exposure, scaled, shifted] = [0, 1, 2].map(() => new Lag(survey.lags[series.rate]));
       return { ...series, exposure, scaled, shifted, state: { chances: NaN, injected: false } };
     });
+    this.totals = layout.totals;
     this.state = this.rates.flatMap((rate) => [rate.state, rate.exposure.state, rate.scaled.state, rate.shifted.state]);
   }
 
@@ -77,7 +79,7 @@ export class Replay implements Source {
   }
 
   fill(step: number): void {
-    const { row, chunk, width, injected, rates, exclude } = this;
+    const { row, chunk, width, injected, rates, totals, exclude } = this;
     if (step < this.chunkStart || step >= this.chunkEnd) {
       this.chunkStart = step;
       this.chunkEnd = step + this.table.read(step, chunk);
@@ -88,6 +90,7 @@ export class Replay implements Source {
       row[column - 1] = chunk[at + column];
     for (let i = 0; i < injected.length; i++) this.inject(injected[i]);
     for (let r = 0; r < rates.length; r++) this.derive(rates[r]);
+    for (let t = 0; t < totals.length; t++) this.pool(totals[t]);
     for (let i = 0; i < exclude.length; i++) {
       if (step >= exclude[i].from && step <= exclude[i].to) row.fill(NaN, 0, this.params.scale.length);
     }
@@ -135,5 +138,19 @@ export class Replay implements Source {
     const usable = known && exposure > 0 && row[count] >= 0;
     row[column] = usable ? row[count] / exposure : NaN;
     row[column + 1] = usable ? exposure : NaN;
+  }
+
+  private pool({ column, parts }: RateTotal): void {
+    const { row, rates } = this;
+    let count = 0;
+    let exposure = 0;
+    for (let i = 0; i < parts.length; i++) {
+      const part = rates[parts[i]];
+      if (Number.isNaN(row[part.column])) continue;
+      count += row[part.count];
+      exposure += row[part.column + 1];
+    }
+    row[column] = count / exposure;
+    row[column + 1] = exposure || NaN;
   }
 }
