@@ -54,6 +54,9 @@ detectors:
     await workbench.command('Workspaces: Manage Workspace Trust');
     await workbench.page.getByRole('button', { name: 'Trust', exact: true }).click();
     await workbench.page.locator('.statusbar').getByText('Restricted Mode').waitFor({ state: 'hidden' });
+    // The trust editor can open as a modal one, which covers the way to the palette.
+    for (const close of await workbench.page.locator('.monaco-modal-editor-block .codicon-close:visible').all())
+      await close.click();
     await workbench.command('View: Close All Editors');
     await workbench.openFile('server.drift.yaml');
 

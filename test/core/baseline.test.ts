@@ -48,6 +48,7 @@ const correlation = (a: number[], b: number[]) => covariance(a, b) / sd(a) / sd(
 
 describe('a baseline’s thresholds', () => {
   const RUNS = 60;
+  const HISTORIES = 12;
   const LENGTH = 10_000;
   const generators: Record<string, Generator> = {
     'independent normal noise': normal,
@@ -59,13 +60,17 @@ describe('a baseline’s thresholds', () => {
 
   for (const [name, generator] of Object.entries(generators)) {
     it(`hold on fresh data with ${name}, five times as long as the history`, () => {
-      const baseline = fitBaseline([history(generate(generator, LENGTH / 5))]);
-      const peaks = (run: (seed: string) => number[]) =>
-        series(RUNS, (index) => Math.max(...evidence(ewma, {}, run(`run ${index}`)))).sort((a, b) => a - b);
-      const threshold = peaks((seed) => draw(baseline, LENGTH, seed)[0])[RUNS / 2];
-      const passed = peaks((seed) => generate(generator, LENGTH, seed)).filter((peak) => peak > threshold);
-      // Half should pass it. Two samples of 60 give a standard error of 0.09, and the history's luck adds as much.
-      assertNear(passed.length / RUNS, 0.5, 0.3, 'share of runs with an alarm');
+      const peaks = (runs: number, run: (seed: string) => number[]) =>
+        series(runs, (index) => Math.max(...evidence(ewma, {}, run(`run ${index}`)))).sort((a, b) => a - b);
+      const fresh = peaks(RUNS, (seed) => generate(generator, LENGTH, seed));
+      const shares = series(HISTORIES, (index) => {
+        const baseline = fitBaseline([history(generate(generator, LENGTH / 5, `history ${index}`))]);
+        const threshold = peaks(15, (seed) => draw(baseline, LENGTH, `${seed} of ${index}`)[0])[7];
+        return fresh.filter((peak) => peak > threshold).length / RUNS;
+      });
+      // Half should pass the median. One history's luck moves that by up to 0.3, so twelve leave 0.09, and the 60
+      // fresh runs add 0.065: this is two standard errors.
+      assertNear(mean(shares), 0.5, 0.22, 'share of runs with an alarm');
     });
   }
 
@@ -99,8 +104,12 @@ describe('a baseline', () => {
   });
 
   it('goes past the extremes of a short history', () => {
-    const values = generate(normal, 30);
-    assert.ok(Math.max(...like(values)) > Math.max(...values) + 0.5);
+    const beyond = series(40, (index) => {
+      const values = generate(normal, 30, `history ${index}`);
+      return Math.max(...like(values)) - Math.max(...values);
+    });
+    // The largest of 20,000 normals is about 4, and of 30 about 2. A plain bootstrap would give 0.
+    assert.ok(beyond.sort((a, b) => a - b)[20] > 1);
   });
 
   it('keeps clicks as clicks, and constants constant', () => {

@@ -82,7 +82,7 @@ function fitTail(observed: (beyond: number) => number, edge: number, length: num
   const inner = 0.64 * outer;
   const inside = observed(normalCdf(-inner));
   const measured = (2 * Math.log(((start - median) / (inside - median)) * 0.64)) / (outer ** 2 - inner ** 2);
-  const h = inside > median ? Math.min(HEAVIEST, (STEEPENING * measured * length) / (length + 100)) : 0;
+  const h = inside > median ? (Math.min(HEAVIEST, STEEPENING * measured) * length) / (length + 100) : 0;
   const excess = (beyond: number): number => {
     const z = -normalQuantile(Math.max(beyond, 1e-12));
     if (h <= 0) return ((start - inside) * (z - outer)) / (outer - inner);
