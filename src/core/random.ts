@@ -48,11 +48,22 @@ export class Random {
     return this.normals[--this.normalsLeft];
   }
 
+  /** Writes the next `count` normal numbers to `into`, from `at` on and `stride` apart. */
+  fillNormals(into: Float64Array, at: number, stride: number, count: number): void {
+    for (let wanted = count, to = at; wanted > 0;) {
+      if (this.normalsLeft === 0) this.drawNormals();
+      const { normals } = this;
+      let left = this.normalsLeft;
+      for (; left > 0 && wanted > 0; wanted--, to += stride) into[to] = normals[--left];
+      this.normalsLeft = left;
+    }
+  }
+
   /** Drawing ahead keeps `normal` small enough to be inlined everywhere, so that its result is never boxed. */
   private drawNormals(): void {
     if (this.normals === NO_NORMALS) this.normals = new Float64Array(NORMALS_AHEAD);
     const { normals } = this;
-    for (let drawn = 0; drawn < NORMALS_AHEAD; ) {
+    for (let drawn = 0; drawn < NORMALS_AHEAD;) {
       const bits = this.bits();
       const layer = bits & (LAYERS - 1);
       const x = ((bits >> 7) + 0.5) * 2 ** -24 * WIDTH[layer];

@@ -130,33 +130,34 @@ export class Watcher {
     this.state = { skipped: 0, parts: this.series.flatMap(({ detector, levels }) => [detector.state, levels]) };
   }
 
-  /** Writes each step's highest evidence into its row at `slot`; NaN when no series had a value. */
+  /**
+   * Writes each step's highest evidence into its row at `slot`; NaN when no series had a value.
+   * `count` is 1 where there are several series.
+   */
   observe(first: number, count: number, slip: number, rows: Float64Array, width: number, slot: number): void {
     const { sample, series: all, multivariate, patient } = this;
     sample.slip = slip;
-    for (let step = first, row = 0; step < first + count; step++, row += width) {
-      let highest = -1;
-      sample.step = step;
-      for (let s = 0; s < all.length; s++) {
-        const series = all[s];
-        const value = multivariate ? this.gather(series, rows, row) : rows[row + series.first];
+    for (let s = 0; s < all.length; s++) {
+      const series = all[s];
+      const { detector, exposure, first: column } = series;
+      for (let step = first, row = 0; step < first + count; step++, row += width) {
+        const value = multivariate ? this.gather(series, rows, row) : rows[row + column];
         if (Number.isNaN(value)) {
           this.state.skipped += 1;
+          if (s === 0) rows[row + slot] = NaN;
           continue;
         }
+        sample.step = step;
         sample.value = value;
-        if (series.exposure >= 0) sample.weight = rows[row + series.exposure];
-        const evidence = series.detector.observe(sample);
-        if (evidence > highest) highest = evidence;
+        if (exposure >= 0) sample.weight = rows[row + exposure];
+        const evidence = detector.observe(sample);
+        if (s === 0 || !(rows[row + slot] >= evidence)) rows[row + slot] = evidence;
         const held = patient ? patientEvidence(series.levels, evidence) : evidence;
         if (held > this.threshold) {
           this.crossed = held;
           this.cross(series, step);
         }
       }
-      // One store of either value would box it: the compiler takes a NaN that it has not yet met for any object.
-      if (highest < 0) rows[row + slot] = NaN;
-      else rows[row + slot] = highest;
     }
   }
 

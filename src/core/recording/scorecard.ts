@@ -33,12 +33,16 @@ export class Scorecard implements Recorder {
   record(step: number, rows: Float64Array, count: number): void {
     const { totals } = this;
     const width = totals.length;
-    for (let row = 0; row < count * width; row += width) {
-      for (let column = 0; column < width; column++) {
-        const value = rows[row + column];
+    const end = count * width;
+    for (let column = 0; column < width; column++) {
+      let total = totals[column];
+      let at = column;
+      do {
+        const value = rows[at];
         if (Number.isNaN(value)) this.gaps[column] += 1;
-        else totals[column] += value;
-      }
+        else total += value;
+      } while ((at += width) < end);
+      totals[column] = total;
     }
     if (step >= this.recovery.from) {
       this.recovery.observe(step, rows[this.truth + EXPECTED], this.simulation.bandit!.state.attainable);

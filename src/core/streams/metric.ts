@@ -9,8 +9,11 @@ export interface StreamMetric extends Stateful {
 }
 
 export interface MetricDefinition<Shape extends z.ZodRawShape = z.ZodRawShape> extends Component<Shape> {
-  /** Drift rewrites the numbers in `params` as the run goes, so read them at each draw. */
-  create(params: ParamsOf<Shape>, random: Random): StreamMetric;
+  /**
+   * Drift rewrites the numbers in `params` as the run goes, so read them at each draw. `random` gives each `z`, a block
+   * ahead, so any further chance in a draw must come from `ownStream()`.
+   */
+  create(params: ParamsOf<Shape>, random: Random, ownStream: () => Random): StreamMetric;
   /** KL(after ‖ before) per step, where it has a closed form. */
   divergence?(after: ParamsOf<Shape>, before: ParamsOf<Shape>): number;
 }

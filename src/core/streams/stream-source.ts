@@ -40,7 +40,6 @@ export class StreamSource implements Source {
   readonly state: State;
   private readonly metrics: StreamMetric[];
   private readonly randoms: Random[];
-  private readonly noise: Float64Array;
   private readonly mixing?: Float64Array;
 
   constructor(
@@ -51,10 +50,9 @@ export class StreamSource implements Source {
   ) {
     const entries = Object.entries(params.metrics);
     this.randoms = Array.from(entries, ([name]) => streams.named(`metric:${name}`));
-    this.metrics = Array.from(entries, ([, spec], i) =>
-      definitionOf(streamMetrics, spec).create(spec, this.randoms[i]),
+    this.metrics = Array.from(entries, ([name, spec], i) =>
+      definitionOf(streamMetrics, spec).create(spec, this.randoms[i], () => streams.named(`own:${name}`)),
     );
-    this.noise = new Float64Array(entries.length);
     this.mixing = params.correlation && new Float64Array(entries.length ** 2);
     this.state = this.metrics.map(({ state }) => state);
   }
@@ -64,17 +62,23 @@ export class StreamSource implements Source {
   }
 
   fill(first: number, count: number): void {
-    const { metrics, randoms, noise, mixing, rows, width } = this;
-    for (let step = first, row = 0; step < first + count; step++, row += width) {
-      for (let i = 0; i < metrics.length; i++) {
-        let z = randoms[i].normal();
-        if (mixing !== undefined) {
-          noise[i] = z;
-          z = 0;
-          for (let j = 0; j <= i; j++) z += mixing[i * metrics.length + j] * noise[j];
-        }
-        rows[row + i] = metrics[i].draw(z, step);
-      }
+    const { metrics, randoms, mixing, rows, width } = this;
+    for (let i = 0; i < metrics.length; i++) randoms[i].fillNormals(rows, i, width, count);
+    if (mixing !== undefined) for (let row = 0; row < count * width; row += width) this.mix(row, mixing);
+    for (let i = 0; i < metrics.length; i++) {
+      const metric = metrics[i];
+      for (let step = first, at = i; step < first + count; step++, at += width) rows[at] = metric.draw(rows[at], step);
+    }
+  }
+
+  /** Correlates a row's noise in place. Each metric's depends on those before it, so the last goes first. */
+  private mix(row: number, mixing: Float64Array): void {
+    const { rows } = this;
+    const size = this.metrics.length;
+    for (let i = size - 1; i >= 0; i--) {
+      let z = 0;
+      for (let j = 0; j <= i; j++) z += mixing[i * size + j] * rows[row + j];
+      rows[row + i] = z;
     }
   }
 }

@@ -10,8 +10,11 @@ export const studentT = defineMetric({
     df: z.number().gt(2).default(3).describe('Degrees of freedom; fewer give heavier tails.'),
   },
   example: { mean: 0, sd: 1, df: 3 },
-  create: (params, random) => ({
-    state: {},
-    draw: (z) => params.mean + params.sd * z * Math.sqrt((params.df - 2) / (2 * random.gamma(params.df / 2))),
-  }),
+  create(params, _random, ownStream) {
+    const random = ownStream();
+    return {
+      state: {},
+      draw: (z) => params.mean + params.sd * z * Math.sqrt((params.df - 2) / (2 * random.gamma(params.df / 2))),
+    };
+  },
 });
