@@ -5,7 +5,7 @@ import { figure, median, Shell } from './support/command';
 import { stepsPerSecond } from './support/engine';
 import { chapterDemo, normalStream, pageHinkley, threeArms, type Workload } from './support/workloads';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const SECONDS = 2;
 
 const CASES: [name: string, workload: Workload, baseline: string, target: number][] = [
@@ -36,7 +36,11 @@ export async function run({ shared, python }: Options): Promise<void> {
     CASES.map(([work, , , target], index) => ({
       work,
       'million steps a second': figure(median(rounds[index].speeds) / 1e6),
-      ...(shared && { 'against the fused loop': figure(median(rounds[index].ratios)), target }),
+      ...(shared && {
+        'against the fused loop': figure(median(rounds[index].ratios)),
+        range: [Math.min, Math.max].map((end) => figure(end(...rounds[index].ratios))).join(' to '),
+        target,
+      }),
     })),
   );
   if (shared && python) await besidePython(jsonFrom(python, join(shared, 'baselines/peers.py')));

@@ -19,14 +19,14 @@ import { InvalidScenario, type Run, type RunOptions, type ScenarioInput, type Tr
 import { failedExpectations, publicOutcomes, viewOf } from './run-view';
 import { scanInput } from './scan';
 import type { Job } from './tasks';
-import { ThreadPool } from './thread-pool';
+import { ThreadPool, type ThreadOptions } from './thread-pool';
 import { writeThresholds, type Calibrated } from './threshold-writing';
 import { VariantRun, type Memory } from './variant-run';
 
-const PARTIAL_EVERY_MS = 250;
+const PARTIAL_EVERY_MS = 500;
 const KEPT = { resultBytes: 64e6, scenarios: 6, replicates: 16 };
 
-export interface LabOptions {
+export interface LabOptions extends ThreadOptions {
   /** The built worker script. */
   workerFile: string;
   /** By default, one for each core. */
@@ -51,8 +51,8 @@ export class Lab {
   private readonly open = new Set<OpenedScenario>();
   private readonly kept = new Recent<Kept>(KEPT.scenarios, ({ opened }) => this.close(opened));
 
-  constructor({ workerFile, workers = availableParallelism(), cacheFolder, executor }: LabOptions) {
-    this.executor = executor ?? new ThreadPool(workerFile, workers);
+  constructor({ workerFile, workers = availableParallelism(), cacheFolder, executor, background }: LabOptions) {
+    this.executor = executor ?? new ThreadPool(workerFile, workers, { background });
     const build = (): string => createHash('sha1').update(readFileSync(workerFile)).digest('hex');
     const calibrator = new Calibrator(
       cacheFolder === undefined ? undefined : { cache: new DiskCache(cacheFolder), build: build() },

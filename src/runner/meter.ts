@@ -1,6 +1,6 @@
 import type { Progress } from '../results/series';
 
-const REPORT_EVERY_MS = 50;
+const REPORT_EVERY_MS = 200;
 /** Before this, the compiler's warm-up would distort the estimate of the time left. */
 const ESTIMATE_AFTER_MS = 3000;
 

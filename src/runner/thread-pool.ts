@@ -5,6 +5,11 @@ import type { ResultOf, Task, TaskKind } from './tasks';
 /** The step loop allocates next to nothing, so the usual 48 MB for young objects would only hold garbage. */
 const RESOURCES = { maxYoungGenerationSizeMb: 12 };
 
+export interface ThreadOptions {
+  /** Give way to other work, such as the editor drawing its charts. */
+  background?: boolean;
+}
+
 interface Order extends TaskOptions {
   task: Task;
   resolve(result: unknown): void;
@@ -25,6 +30,7 @@ export class ThreadPool implements Executor {
   constructor(
     private readonly workerFile: string,
     readonly capacity: number,
+    private readonly options: ThreadOptions = {},
   ) {}
 
   run<Kind extends TaskKind>(task: Task<Kind>, options: TaskOptions = {}): Promise<ResultOf<Kind>> {
@@ -68,7 +74,9 @@ export class ThreadPool implements Executor {
   }
 
   private spawn(): Thread {
-    const thread: Thread = { worker: new Worker(this.workerFile, { execArgv: [], resourceLimits: RESOURCES }) };
+    const thread: Thread = {
+      worker: new Worker(this.workerFile, { execArgv: [], resourceLimits: RESOURCES, workerData: this.options }),
+    };
     const crash = (cause: string): void => {
       if (!this.threads.delete(thread)) return;
       thread.order?.reject(new RunFailure(`A worker stopped: ${cause}.`));

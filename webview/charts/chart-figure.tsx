@@ -1,6 +1,6 @@
 import { Chart, type ChartArea } from 'chart.js';
 import type { ComponentChildren, JSX, RefObject, VNode } from 'preact';
-import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useHost } from '../host';
 import { Legend, type LegendItem } from './legend';
 import type { Drawing } from './options';
@@ -81,7 +81,10 @@ export function ChartFigure(props: Props): VNode {
 function useNearScreen(element: RefObject<Element>): boolean {
   const [near, setNear] = useState(false);
   const [printing, setPrinting] = useState(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
+    // The observer answers a frame or two later, and frames are slow while a run keeps every core busy.
+    const { top, bottom } = element.current!.getBoundingClientRect();
+    setNear(bottom > 0 && top < innerHeight);
     // Inside a frame, a margin counts only with the document as the root.
     const observer = new IntersectionObserver((entries) => setNear(entries.at(-1)!.isIntersecting), {
       root: document,

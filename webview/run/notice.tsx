@@ -65,7 +65,8 @@ function Running({ progress, partial }: { progress?: Progress; partial: boolean 
   ];
   return (
     <div class="running">
-      <vscode-progress-ring aria-hidden="true" />
+      {/* The ring repaints every frame, which would take time from the run once the bar can show that it is alive. */}
+      {!progress?.fraction && <vscode-progress-ring aria-hidden="true" />}
       <p>
         {phase} <span class="note">{facts.filter(Boolean).join(' · ')}</span>
       </p>
