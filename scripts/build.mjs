@@ -3,7 +3,9 @@ import { require } from 'tsx/cjs/api';
 import { writeDeclarations } from './declarations.mjs';
 
 const common = { bundle: true, mainFields: ['module', 'main'], logLevel: 'warning', outdir: 'dist' };
-const node = { ...common, platform: 'node', target: 'node20', external: ['vscode', 'bullmq'] };
+// Less text starts sooner. Names stay, so that stack traces can be read.
+const terse = { minifyWhitespace: true, lineLimit: 200 };
+const node = { ...common, ...terse, platform: 'node', target: 'node20', external: ['vscode', 'bullmq'] };
 
 await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
