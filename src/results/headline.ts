@@ -85,9 +85,10 @@ function alarmFigures(variant: VariantResult): Figure[] {
   }
   const quiet = Object.values(detectors)[0].quietSteps;
   const rate = totalAchieved ? `one in ${formatSteps(totalAchieved, stepMs)}` : `none in ${formatSteps(quiet, stepMs)}`;
-  const allowed = totalBudget === undefined ? 1 : quiet / variant.replicates / totalBudget;
+  const histories = variant.source === 'data' ? 1 : variant.replicates;
+  const allowed = totalBudget === undefined ? 1 : quiet / histories / totalBudget;
   // Over the budget by more than three standard errors of a Poisson count.
-  const over = falseAlarms > allowed + (totalBudget === undefined ? 0 : 3 * Math.sqrt(allowed / variant.replicates));
+  const over = falseAlarms > allowed + (totalBudget === undefined ? 0 : 3 * Math.sqrt(allowed / histories));
   return [
     {
       label: 'False alarms a run',

@@ -1,6 +1,6 @@
 import { describeDuration } from '../core/duration';
 import { warmupOf } from '../core/detectors/warmup';
-import { divergenceOf, informationBound, previewDrift } from '../core/drift/preview';
+import { informationBound, previewDrift } from '../core/drift/preview';
 import { MODULE_TYPE, stepCost, withoutChange, type Experiment } from '../core/engine/experiment';
 import { Simulation } from '../core/engine/simulation';
 import { DEFAULT_BUDGET } from '../core/budget';
@@ -26,7 +26,7 @@ function stepsText(steps: number, { stepMs }: Experiment): string {
 export function boundRemarks({ experiment, budget }: PlannedVariant): Remark[] {
   if (experiment.data !== undefined) return [];
   return previewDrift(experiment).flatMap((preview, index): Remark[] => {
-    const bound = informationBound(divergenceOf(experiment, preview), budget);
+    const bound = informationBound(experiment, preview, budget);
     const left = Math.min(experiment.steps - preview.at, experiment.drift[index].for ?? Infinity);
     if (bound === undefined || left <= 0) return [];
     const path = ['drift', index, 'at'];

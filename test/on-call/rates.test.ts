@@ -64,6 +64,35 @@ describe('a rate with several series', () => {
   });
 });
 
+describe('a simulated shop with late purchases', () => {
+  const late = (delay: string, more = '') => `
+steps: 1440
+stepEvery: 30m
+environment:
+  type: templates
+  traffic: 40000
+  rewardDelay: ${delay}
+  arms: { A: { cvr: 0.02 }, B: { cvr: 0.022 }, C: { cvr: 0.019 }, D: { cvr: 0.018 } }
+policy: { type: thompson }
+${more}`;
+
+  it('has an information bound that waits for them', async () => {
+    const boundWith = async (delay: string) =>
+      (await play(late(delay, 'drift: [{ at: 700, scale: { B.cvr: 0.98 } }]'))).changes[0].bound!;
+    const prompt = await boundWith('0');
+    assertNear(await boundWith('7'), prompt + 7);
+    // The integral of (1 − e^(−t/m))² falls short of t by 1.5 m, once t is many times m.
+    assertNear(await boundWith('{ mean: 4 }'), prompt + 6, 0.01);
+  });
+
+  it('does not take the last few purchases of an abandoned arm for a drop', async () => {
+    const watched = 'detectors: { drop: { type: auto, metric: cvr, direction: down, by: arm, threshold: 10 } }';
+    const { detectors } = await play(late('{ mean: 3h }', `replicates: 40\n${watched}`));
+    // One busy series passes 10 nats about once in 15,000 steps: 4 times in these runs, and 10 is the 99.7th percentile.
+    assert.ok(40 * detectors.drop.alarms.mean! <= 10, `${detectors.drop.alarms.mean} alarms a run`);
+  });
+});
+
 describe('drills on real data', () => {
   const steady = hourly(
     'impressions,purchases',

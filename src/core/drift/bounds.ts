@@ -1,6 +1,6 @@
 import type { Experiment } from '../engine/experiment';
 import { drillBound } from '../replay/drill-bound';
-import { divergenceOf, informationBound, previewDrift } from './preview';
+import { informationBound, previewDrift } from './preview';
 
 /** For each distinct onset in turn: about the fewest steps in which any detector could catch it under a budget. */
 export function delayBounds(experiment: Experiment): ((budget: number) => number | undefined)[] {
@@ -11,8 +11,7 @@ export function delayBounds(experiment: Experiment): ((budget: number) => number
   }
   const previews = previewDrift(experiment).sort((a, b) => a.at - b.at);
   const onsets = [...new Map(previews.map((preview) => [preview.at, preview])).values()];
-  return onsets.slice(0, drift.some(({ every }) => every !== undefined) ? 1 : undefined).map((preview) => {
-    const divergence = divergenceOf(experiment, preview);
-    return (budget) => informationBound(divergence, budget);
-  });
+  return onsets
+    .slice(0, drift.some(({ every }) => every !== undefined) ? 1 : undefined)
+    .map((preview) => (budget) => informationBound(experiment, preview, budget));
 }

@@ -40,7 +40,7 @@ export function previewDrift({ drift, steps, layout, environment, stream }: Expe
 }
 
 /** KL(after ‖ before) per step, where it is known. In a bandit, it is that of serving the arm that was best. */
-export function divergenceOf({ environment }: Experiment, { before, after }: DriftPreview): number | undefined {
+function divergenceOf({ environment }: Experiment, { before, after }: DriftPreview): number | undefined {
   if (environment === undefined) return streamDivergence(after as Stream, before as Stream);
   const [now, was] = [after, before] as EnvironmentSpec[];
   const perImpression = environments.find(({ type }) => type === environment.type)?.divergence?.(now, was);
@@ -48,8 +48,27 @@ export function divergenceOf({ environment }: Experiment, { before, after }: Dri
 }
 
 /** Lorden's (1971) bound on the mean delay of any detector, which is asymptotic in the budget. */
-export function informationBound(divergence: number | undefined, budget: number): number | undefined {
-  return divergence !== undefined && divergence > 1e-12 ? Math.max(1, Math.log(budget) / divergence) : undefined;
+export function informationBound(experiment: Experiment, preview: DriftPreview, budget: number): number | undefined {
+  const divergence = divergenceOf(experiment, preview);
+  if (divergence === undefined || !(divergence > 1e-12)) return undefined;
+  const prompt = Math.log(budget) / divergence;
+  const delay = experiment.environment?.rewardDelay ?? 0;
+  return typeof delay === 'number' ? Math.max(1, prompt) + delay : Math.max(1, withLateRewards(prompt, delay.mean));
+}
+
+/**
+ * By time t, a share 1 − e^(−t/mean) of the change shows in what arrives, and the divergence goes as its square.
+ * This finds when that adds up to `prompt` steps of the whole change, which is at most 1.5 means later.
+ */
+function withLateRewards(prompt: number, mean: number): number {
+  let [low, high] = [prompt, prompt + 1.5 * mean];
+  for (let round = 0; round < 40; round++) {
+    const time = (low + high) / 2;
+    const shown = -Math.expm1(-time / mean);
+    if (time - mean * (shown + (shown * shown) / 2) < prompt) low = time;
+    else high = time;
+  }
+  return high;
 }
 
 function streamDivergence(after: Stream, before: Stream): number | undefined {

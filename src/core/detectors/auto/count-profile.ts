@@ -27,11 +27,14 @@ export interface CountProfile {
   wander: number[];
 }
 
+/** As a share of a busy row's exposure. */
+const SLIGHT = 0.02;
 const CROWDINGS = [0, 0.15, 0.3, 0.6, 1.2, 2.5, 6, 20];
 
 /** The profile of a series that is a rate, or that keeps returning to 0 or to a ceiling. Undefined for others. */
 export function studyCounts(history: History, ceiling?: number): CountProfile | undefined {
-  const values = ceiling === undefined ? history.values : history.values.map((value) => ceiling - value);
+  const telling = withoutSlight(history);
+  const values = ceiling === undefined ? telling : telling.map((value) => ceiling - value);
   const { weights, stepMs } = history;
   const indexes = presentIndexes(values);
   const { length } = indexes;
@@ -67,6 +70,14 @@ export function studyCounts(history: History, ceiling?: number): CountProfile | 
   if (level === 0) return { kind: 'counts', ...shape, dispersion: 1, crowding: 0, wander: [1] };
   const levels = parts.levels.map((own) => Math.max(own, level * 1e-6));
   return { kind: 'counts', ...shape, ...studyNoise({ rates, exposures, levels }, shape.binary) };
+}
+
+/** Rows with a sliver of the usual exposure say little of the series, but would count as much as any in finding its levels. */
+function withoutSlight({ values, weights }: History): Float64Array {
+  if (weights === undefined) return values;
+  const known = sortedSample(values.length, (i) => (Number.isNaN(values[i]) ? NaN : weights[i]));
+  const least = SLIGHT * quantile(known, 0.9);
+  return values.map((value, i) => (weights[i] < least ? NaN : value));
 }
 
 /** The most that a count with this mean is taken to be: about `CLIP` standard deviations up, allowing for skew. */
@@ -130,7 +141,9 @@ function fitDispersion({ rates, exposures, levels }: Rates): number {
 /** Picks the crowding that best evens out the residuals' sizes between quiet and busy buckets. */
 function fitCrowding({ rates, exposures, levels }: Rates): number {
   const usual = mean(exposures);
-  const picks = sortedSample(rates.length, (i) => i, 6000);
+  // A bucket that expects next to nothing mostly gets nothing, which would pass for steadiness.
+  const picks = sortedSample(rates.length, (i) => (exposures[i] * levels[i] >= 1 ? i : NaN), 6000);
+  if (picks.length === 0) return 0;
   const squares = picks.map((i) => (exposures[i] * (rates[i] - levels[i]) ** 2) / levels[i]);
   const limit = quantile(squares.slice().sort(), 0.995);
   let best = 0;

@@ -44,6 +44,8 @@ export class CountTracker extends Tracker {
     memory.centre = summarise(memory, inputs, 0, count).mean;
     if (profile.binary) return;
     memory.centre = median(count, (i) => inputs[i]) || memory.centre;
+    // Where exposures differ widely, a stretch of busy rows can seem steadier than the counts of a quiet one can be.
+    const least = profile.rate ? Math.min(1, profile.dispersion) : 1e-3 * profile.dispersion;
     for (let round = 0; round < 4; round++) {
       let exposure = 0;
       let total = 0;
@@ -58,7 +60,7 @@ export class CountTracker extends Tracker {
       memory.centre = total / exposure;
       if (round === 0 || total === 0) continue;
       // The profile rests on more data, so the stretch's own spread replaces it only where the two clearly differ.
-      const own = Math.max(squares / total, 1e-3 * profile.dispersion);
+      const own = Math.max(squares / total, least);
       const error = Math.sqrt(2 / count + profile.dispersion / total);
       const margin = own > profile.dispersion ? 2.5 * error : 6 * error;
       memory.dispersion = Math.abs(Math.log(own / profile.dispersion)) > margin ? own : profile.dispersion;

@@ -2,6 +2,8 @@ import type { History } from '../detector';
 
 const MOST_BINS = 2048;
 const MOST_GROUPS = 12;
+/** A group with this share of a phase's weight has no other to be checked against. */
+const DOMINANT = 0.75;
 
 /** A series averaged by phase, with what each group of its cycles adds to the error of that average. */
 export interface Fold {
@@ -37,6 +39,7 @@ export function fold({ values, weights, firstStep }: History, period: number): F
   const means = new Float64Array(bins);
   const errors = Array.from({ length: groups }, () => new Float64Array(bins));
   const seen = new Uint8Array(bins);
+  let unchecked = 0;
   for (let bin = 0; bin < bins; bin++) {
     let sum = 0;
     let total = 0;
@@ -49,8 +52,11 @@ export function fold({ values, weights, firstStep }: History, period: number): F
     means[bin] = sum / total;
     for (let group = 0, at = bin; group < groups; group++, at += bins) {
       errors[group][bin] = (sums[at] - totals[at] * means[bin]) / total;
+      if (totals[at] > DOMINANT * total) unchecked++;
     }
   }
+  // An arm that is served in a few bursts has one burst behind each phase, and its noise would pass for a season.
+  if (weights && Number.isInteger(period) && unchecked > bins / 3) return undefined;
   for (const row of [means, ...errors]) fillFromNearest(row, seen);
   return {
     means,
