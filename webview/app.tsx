@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { PanelState } from '../src/protocol';
 import { PaletteContext, useThemePalette } from './charts/palette';
-import { ChoicesContext, useSavedChoices } from './choices';
+import { ChoicesContext } from './choices';
+import { useSavedChoices } from './saved-choices';
 import { ComparePage } from './compare/compare-page';
 import { HostContext, type Host } from './host';
 import { LivePage } from './live/live-page';

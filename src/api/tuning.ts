@@ -9,7 +9,7 @@ import { OpenedScenario } from '../runner/opened';
 import { InvalidScenario } from '../runner/run';
 import type { SpoolStore } from '../runner/spools';
 import { suppliesFor } from '../runner/supplies';
-import type { Job } from '../runner/tasks';
+import type { Job } from '../runner/job';
 import { ScenarioDocument } from '../scenario/document';
 import { asWritten, expandGrid } from '../scenario/grid';
 import type { Tree } from '../scenario/tree';

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 /** Equal for equal work. Data counts by its content, not by where it is spooled. */
 export function keyOf({ spool, ...job }: Job, ...more: unknown[]): string {

@@ -10,7 +10,7 @@ import { keyOf, Recent, type DiskCache } from './cache';
 import type { Executor } from './executor';
 import { inOrder } from './in-order';
 import type { Meter } from './meter';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 /** In `stepCost` units: about 30 ms. */
 export const TASK_WORK = 600_000;

@@ -2,7 +2,7 @@ import type { Checkpoint } from '../core/engine/simulation';
 import { checkpointSteps } from '../core/recording/replicates';
 import type { Recording } from '../core/recording/tracer';
 import type { Executor } from './executor';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 /** A window longer than so many checkpoints is cut from the overview, since it would be slow to simulate again. */
 const LONGEST_WINDOW = 2;

@@ -18,7 +18,7 @@ import { prepare, withSurvey, type Prepared } from './prepare';
 import { InvalidScenario, type Run, type RunOptions, type ScenarioInput, type TraceRequest } from './run';
 import { failedExpectations, publicOutcomes, viewOf } from './run-view';
 import { scanInput } from './scan';
-import type { Job } from './tasks';
+import type { Job } from './job';
 import { ThreadPool, type ThreadOptions } from './thread-pool';
 import { writeThresholds, type Calibrated } from './threshold-writing';
 import { VariantRun, type Memory } from './variant-run';

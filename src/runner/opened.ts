@@ -10,7 +10,7 @@ import { modulesOf, type PlanOptions } from '../scenario/plan-variant';
 import type { Executor } from './executor';
 import { InvalidScenario, type ScenarioInput } from './run';
 import { factsOf, Spools, type SpoolStore } from './spools';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 /** A scenario that has been checked against its data, which it holds until it is disposed of. */
 export class OpenedScenario {

@@ -3,7 +3,7 @@ import type { PlannedVariant } from '../scenario/plan';
 import { RUNGS } from '../results/comparison';
 import type { DetectorNotes } from '../results/summarise';
 import type { Calibrator, Session } from './calibrator';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 /** A variant with its data surveyed, its series studied and its thresholds found. */
 export interface Prepared {

@@ -5,7 +5,7 @@ import type { Batch, BatchRequest, FirstReplicate } from '../core/recording/repl
 import type { Outcomes } from '../results/summarise';
 import { TASK_WORK, type Session } from './calibrator';
 import { inOrder } from './in-order';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 /** Setting a replicate up costs about this much, in `stepCost` units. */
 const SETUP_WORK = 500;

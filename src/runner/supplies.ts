@@ -2,7 +2,7 @@ import type { Supplies } from '../core/engine/experiment';
 import { ProblemError } from '../core/problem';
 import { openTable } from '../sources/spool';
 import type { UserModule } from './modules/user-module';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 export interface OpenSupplies extends Supplies {
   /** What to throw for an exception from a simulation: a located problem, where a user's module caused it. */

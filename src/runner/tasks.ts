@@ -3,8 +3,7 @@ import { bootstrapSource } from '../core/calibration/bootstrap-source';
 import { recordMaxima, type Records } from '../core/calibration/records';
 import { study, type Study } from '../core/calibration/study';
 import type { Spec } from '../core/component';
-import type { Path } from '../core/problem';
-import type { Experiment, Supplies } from '../core/engine/experiment';
+import type { Supplies } from '../core/engine/experiment';
 import { runBatch, type Batch, type BatchRequest } from '../core/recording/replicates';
 import { recordSteps, type Steps, type StepsRequest } from '../core/recording/steps';
 import { recordWindow, type WindowRequest } from '../core/recording/window';
@@ -12,16 +11,8 @@ import type { Survey } from '../core/replay/replay';
 import type { ReplayLayout } from '../core/replay/replay-layout';
 import { surveyData } from '../core/replay/survey';
 import type { ModuleFacts, ModuleKind } from '../scenario/inspector';
-import type { Spool } from '../sources/source';
+import type { Job } from './job';
 import { suppliesFor } from './supplies';
-
-/** An experiment with all that a worker needs to run it. Plain data. */
-export interface Job {
-  experiment: Experiment;
-  spool?: Spool;
-  /** The user's own components, by their `path`. `at` is a place in the scenario that names one. */
-  modules?: Record<string, { file: string; kind: ModuleKind; at: Path; digest: string }>;
-}
 
 /** The work that can be handed to a worker: each kind's input and its result. */
 export interface Tasks {

@@ -11,7 +11,7 @@ import { keyOf, type Recent } from './cache';
 import { calibrationWork, type Calibrator, type Session } from './calibrator';
 import { prepare, withSurvey, type Prepared } from './prepare';
 import { ReplicateSet, replicateWork, type Recorded } from './replicate-set';
-import type { Job } from './tasks';
+import type { Job } from './job';
 
 /** Detectors are ranked in runs small enough for the ranking to be read. */
 const RANKED = { variants: 8, detectors: 12, replicates: 200 };

@@ -8,7 +8,7 @@ import { FIRST_MONDAY_MS, isoTime } from '../core/time';
 import { digestOfFiles } from '../runner/cache';
 import type { Lab } from '../runner/lab';
 import { InvalidScenario, type ScenarioInput } from '../runner/run';
-import type { Job } from '../runner/tasks';
+import type { Job } from '../runner/job';
 import { rowsInBlock, sheetText, type Cell, type Sheet, type SheetFormat } from './sheet';
 
 /** Each task builds the simulation anew, so it is given several blocks' worth. */

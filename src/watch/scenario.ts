@@ -5,7 +5,8 @@ import { error, ProblemError, under, type Path, type Problem } from '../core/pro
 import { copyState } from '../core/state';
 import { InvalidScenario, type ScenarioInput } from '../runner/run';
 import { factsOf } from '../runner/spools';
-import { performTask, type Job, type ResultOf } from '../runner/tasks';
+import type { Job } from '../runner/job';
+import { performTask, type ResultOf } from '../runner/tasks';
 import { ScenarioDocument } from '../scenario/document';
 import { expandGrid } from '../scenario/grid';
 import { moduleFile, type DataFacts, type Inspector } from '../scenario/inspector';

@@ -67,7 +67,8 @@ describe('traffic', () => {
   });
 
   it('can stop, which leaves a gap in rates and no alarm', async () => {
-    const more = 'drift: [{ at: 600, for: 5, set: { traffic: 0 } }]\ndetectors: { d: { type: auto, metric: cvr, threshold: 15 } }';
+    const more =
+      'drift: [{ at: 600, for: 5, set: { traffic: 0 } }]\ndetectors: { d: { type: auto, metric: cvr, threshold: 15 } }';
     const played = await play(shop('traffic: 1000', more, { cvr: 0.02 }));
     assert.deepEqual(played.series('cvr').map(Number.isNaN).map(Number), runs([600, 0], [5, 1], [395, 0]));
     assert.deepEqual(played.events, []);

@@ -37,7 +37,7 @@ describe('the panel', () => {
   it('leads from a failure and from a figure to their lines', async () => {
     const failures = [
       { message: 'First.' },
-      { message: 'Second.', place: { file: '/work/a.drift.yaml', line: 7, column: 3 } },
+      { message: 'Second.', place: { file: '/shop/a.drift.yaml', line: 7, column: 3 } },
     ];
     await stage().panel({ status: 'failed', name, failures });
     await stage().press('a.drift.yaml:7:3');

@@ -8,5 +8,10 @@ export interface LabSettings {
 }
 
 export function openLab({ storage, workers }: LabSettings): Lab {
-  return new Lab({ workerFile: join(__dirname, 'worker.js'), workers, cacheFolder: join(storage, 'cache'), background: true });
+  return new Lab({
+    workerFile: join(__dirname, 'worker.js'),
+    workers,
+    cacheFolder: join(storage, 'cache'),
+    background: true,
+  });
 }
