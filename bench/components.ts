@@ -6,7 +6,8 @@ import { figure } from './support/command';
 import { stepsPerSecond } from './support/engine';
 import { named, type Workload } from './support/workloads';
 
-const SECONDS = 0.6;
+/** Long enough that planning 200 arms and tracing their first replicate do not dominate. */
+const SECONDS = 2;
 const STEPS = 4000;
 const ARMS = [2, 200];
 const METRICS = [1, 50];
