@@ -6,8 +6,8 @@ import { Random } from '../src/core/random';
 import type { VariantResult } from '../src/results/result';
 import { Lab } from '../src/runner/lab';
 import { HELD_OUT, phased, TUNED, type Kinds, type Problem } from './regret-problems';
+import { ROOT } from './support/command';
 
-const ROOT = join(__dirname, '..');
 const ADAPTIVE = { type: 'adaptive' };
 const DRAWN = { problems: 12, replicates: 10 };
 

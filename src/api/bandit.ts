@@ -1,11 +1,11 @@
 import { safeArmOf } from '../core/bandit/bandit';
 import type { BanditLayout } from '../core/bandit/bandit-layout';
+import { Chooser } from '../core/bandit/chooser';
 import { Gate } from '../core/bandit/gate';
 import { Ledger } from '../core/bandit/ledger';
 import type { Supplies } from '../core/engine/experiment';
 import { Outcome } from '../core/environments/environment';
 import type { DriftEvent } from '../core/events';
-import type { Guard } from '../core/guardrails/guard';
 import type { Responder } from '../core/monitor/responder';
 import type { Feedback, Request } from '../core/policies/policy';
 import { error, ProblemError, unknownName } from '../core/problem';
@@ -58,7 +58,7 @@ function finite(value: unknown, name: string): number {
 
 class RunningBandit extends RunningService implements Bandit {
   protected readonly state: {
-    stuck: boolean;
+    chooser: Chooser['state'];
     /** By segment and arm: choices whose reward has not come. */
     pending: Float64Array[];
     /** By arm: the outcomes of the step under way. */
@@ -66,8 +66,7 @@ class RunningBandit extends RunningService implements Bandit {
   };
   private readonly layout: BanditLayout;
   private readonly responder: Responder;
-  private readonly masks: Guard[];
-  private readonly gate: Gate;
+  private readonly chooser: Chooser;
   private readonly ledger: Ledger;
   private readonly request: Request & { pending: Float64Array };
   private readonly feedback: Feedback;
@@ -84,10 +83,11 @@ class RunningBandit extends RunningService implements Bandit {
     const [features, allowed] = [new Float64Array(this.layout.features), new Uint8Array(arms.length)];
     const pending = Array.from({ length: Math.max(1, segments.length) }, () => new Float64Array(arms.length));
     const totals = arms.map(() => Object.assign(new Outcome(accounts.metrics.length), { count: 0 }));
-    this.state = { stuck: false, pending, totals };
     this.responder = responder!;
-    this.masks = monitor.guards.filter(({ mask }) => mask !== undefined);
-    this.gate = new Gate(environment!, this.masks, allowed, safeArmOf(this.experiment.environment!, arms));
+    const masks = monitor.guards.filter(({ mask }) => mask !== undefined);
+    const gate = new Gate(environment!, masks, allowed, safeArmOf(this.experiment.environment!, arms));
+    this.chooser = new Chooser(gate, this.responder, masks, arms, (event) => this.report(event));
+    this.state = { chooser: this.chooser.state, pending, totals };
     this.ledger = new Ledger(accounts, this.row);
     this.request = { step: 0, segment: 0, features, allowed, pending: pending[0] };
     this.feedback = { step: 0, arm: 0, segment: 0, features, count: 1, sum: 0, sumOfSquares: 0, own: true };
@@ -96,7 +96,7 @@ class RunningBandit extends RunningService implements Bandit {
     const watched = this.watchedColumns().map((at) => this.layout.metrics[at].metric ?? this.layout.metrics[at].name);
     this.needed = accounts.metrics.flatMap(({ name }, index) => (watched.includes(name) ? [index] : []));
     environment!.retune?.();
-    this.gate.retune();
+    gate.retune();
   }
 
   get inFallback(): boolean {
@@ -104,21 +104,14 @@ class RunningBandit extends RunningService implements Bandit {
   }
 
   choose(visitor: Visitor = NOBODY): Choice {
-    const { request, responder, masks, state, step } = this;
+    const { request, chooser, state, step } = this;
     const { rankings } = this.parts.environment!;
     request.step = step;
     request.segment = this.describe(visitor);
     request.pending = state.pending[request.segment];
     rankings?.prepare();
-    const stuck = !this.gate.admit(request.segment);
-    const server = responder.nextServer();
-    const arm = responder.choose(server, request);
-    if (request.allowed[arm] !== 1)
-      throw new RangeError(`The policy chose ${arm}, which is not an allowed arm’s index.`);
-    const choice: Choice = { arm: this.layout.arms[arm], servedBy: SERVED_BY[server] };
-    if (stuck && !state.stuck) this.report({ kind: 'no-arm-permitted', step, arm: choice.arm });
-    state.stuck = stuck;
-    for (let g = 0; g < masks.length; g++) masks[g].charge(arm, 1);
+    const arm = chooser.choose(request, 1);
+    const choice: Choice = { arm: this.layout.arms[arm], servedBy: SERVED_BY[chooser.server] };
     rankings?.show(arm);
     request.pending[arm] += 1;
     if (visitor.segment !== undefined) choice.segment = visitor.segment;

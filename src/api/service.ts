@@ -51,10 +51,9 @@ export abstract class RunningService implements Service {
   }
 
   get evidence(): Record<string, number> {
-    const { watchers, guards } = this.parts.monitor;
-    const first = this.row.length - guards.length - watchers.length;
+    const { watchers, firstSlot } = this.parts.monitor;
     const evidence = this.thresholds;
-    for (let w = 0; w < watchers.length; w++) evidence[watchers[w].name] = this.row[first + w];
+    for (let w = 0; w < watchers.length; w++) evidence[watchers[w].name] = this.row[firstSlot + w];
     return evidence;
   }
 

@@ -113,10 +113,10 @@ export async function createService<Made extends { load(state: State): void }>(
     return made;
   }
 
-  return withThreads(options, async (lab, executor) => {
+  return withThreads(options, async (lab) => {
     const { raw, spools, uncalibrated } = recipe.arrange(cell.raw);
     const text = stringify(raw, { aliasDuplicateObjects: false });
-    const opened = await OpenedScenario.open({ ...input, text }, { signal, executor, spools });
+    const opened = await OpenedScenario.open({ ...input, text }, { signal, executor: lab.executor, spools });
     try {
       const [variant] = opened.variants();
       const [budgeted] = Object.keys(variant.budgets);

@@ -5,6 +5,7 @@ import { estimateLag } from '../core/replay/estimate-lag';
 import { FIRST_MONDAY_MS } from '../core/time';
 import { openRecords } from '../sources/files';
 import type { Access } from '../sources/source';
+import { naturalOrder } from '../sources/spool';
 import { guessRoles, type ColumnChoices, type Counters } from './roles';
 import { scenarioText, type Fitted, type FittedArm } from './scenario-text';
 import { fitTraffic } from './seasons';
@@ -72,9 +73,7 @@ export async function fitScenario(file: string, access: Access, options: FitOpti
 const PRIOR_PURCHASES = 5;
 
 function fitArms({ arms }: Tally, counters: Counters): FittedArm[] {
-  const served = [...arms]
-    .filter(([, { impressions }]) => impressions > 0)
-    .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
+  const served = [...arms].filter(([, { impressions }]) => impressions > 0).sort(([a], [b]) => naturalOrder(a, b));
   const totals = served.map(([, total]) => total);
   const sumOf = (key: keyof Counters): number => totals.reduce((sum, total) => sum + total[key], 0);
   if (totals.length === 0)

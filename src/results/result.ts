@@ -79,7 +79,7 @@ export interface DetectorResult {
   falseAlarmShare: Estimate;
   /** Steps per false alarm in this run; null when there was none in `quietSteps`. */
   achieved: number | null;
-  /** Steps before the first change, over all replicates: what stands behind `achieved`. */
+  /** Steps before the first change, which stand behind `achieved`: over all replicates, but real rows count once. */
   quietSteps: number;
   /** Missing values skipped in the first replicate. */
   skipped: number;

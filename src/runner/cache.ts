@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Job } from './job';
@@ -15,6 +16,11 @@ export function digestOfFiles({ spool, modules = {} }: Job): string {
   return createHash('sha1')
     .update(JSON.stringify([spool?.digest, Object.values(modules).map(({ digest }) => digest)]))
     .digest('hex');
+}
+
+/** Tells one build's results from another's. */
+export function digestOfBuild(workerFile: string): string {
+  return createHash('sha1').update(readFileSync(workerFile)).digest('hex');
 }
 
 /** Keeps what was used last, up to a total weight. */

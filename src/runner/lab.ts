@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { ProblemError } from '../core/problem';
@@ -7,7 +5,7 @@ import type { Trace } from '../results/series';
 import type { PlannedVariant } from '../scenario/plan';
 import type { PlanOptions } from '../scenario/plan-variant';
 import type { Access } from '../sources/source';
-import { digestOfFiles, DiskCache, Recent } from './cache';
+import { digestOfBuild, digestOfFiles, DiskCache, Recent } from './cache';
 import { calibrationWork, Calibrator, type Session } from './calibrator';
 import { DrillDown } from './drill-down';
 import type { Executor } from './executor';
@@ -53,9 +51,8 @@ export class Lab {
 
   constructor({ workerFile, workers = availableParallelism(), cacheFolder, executor, background }: LabOptions) {
     this.executor = executor ?? new ThreadPool(workerFile, workers, { background });
-    const build = (): string => createHash('sha1').update(readFileSync(workerFile)).digest('hex');
     const calibrator = new Calibrator(
-      cacheFolder === undefined ? undefined : { cache: new DiskCache(cacheFolder), build: build() },
+      cacheFolder === undefined ? undefined : { cache: new DiskCache(cacheFolder), build: digestOfBuild(workerFile) },
     );
     this.memory = { calibrator, sets: new Recent(KEPT.resultBytes) };
   }

@@ -34,7 +34,7 @@ export class Meter {
     const elapsed = now - this.first.ms;
     const worked = this.done - this.spared - this.first.worked;
     const left = Math.max(0, this.planned - this.done);
-    const remainingMs = elapsed > ESTIMATE_AFTER_MS && worked > 0 ? ((now - this.first.ms) * left) / worked : undefined;
+    const remainingMs = elapsed > ESTIMATE_AFTER_MS && worked > 0 ? (elapsed * left) / worked : undefined;
     this.onProgress?.({ phase, fraction: this.planned > 0 ? 1 - left / this.planned : 0, remainingMs });
   }
 }

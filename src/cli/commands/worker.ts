@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { version } from '../../../package.json';
+import { digestOfBuild } from '../../runner/cache';
 import { errorOf, replyOf, type Executor } from '../../runner/executor';
 import type * as Queues from '../../runner/queue';
 import { queueAddress, type QueueAddress } from '../../runner/queue/address';
@@ -61,7 +60,7 @@ function addressOf(url: string): QueueAddress {
 
 /** All that the bytes of a result depend on. Node's own mathematics may round otherwise in another major version. */
 function build(): string {
-  const code = createHash('sha1').update(readFileSync(WORKER_FILE)).digest('hex').slice(0, 8);
+  const code = digestOfBuild(WORKER_FILE).slice(0, 8);
   return `Driftlab ${version} (build ${code}, Node ${parseInt(process.versions.node)})`;
 }
 

@@ -9,6 +9,7 @@ import { ArrivalPools } from './arrival-pools';
 import { ArrivalQueue } from './arrival-queue';
 import type { Arrivals, Serving } from './arrivals';
 import type { BanditLayout, EnvironmentSpec } from './bandit-layout';
+import { Chooser } from './chooser';
 import { Gate } from './gate';
 import { Ledger } from './ledger';
 import { SLICES, Traffic } from './traffic';
@@ -53,7 +54,6 @@ export class Bandit implements Source {
     fallbackReward: number;
     /** The expected reward of this step, had it served the best arms not ruled out. */
     attainable: number;
-    stuck: boolean;
     parts: object[];
   };
   private readonly request: Request & { pending: Float64Array };
@@ -62,6 +62,7 @@ export class Bandit implements Source {
   private readonly feedback: Feedback & Serving;
   private readonly outcome: Outcome;
   private readonly gate: Gate;
+  private readonly chooser: Chooser;
   private readonly ledger: Ledger;
   private readonly traffic: Traffic;
   private readonly arrivals?: Arrivals;
@@ -70,13 +71,13 @@ export class Bandit implements Source {
 
   constructor(
     readonly params: EnvironmentSpec,
-    private readonly layout: BanditLayout,
+    layout: BanditLayout,
     private readonly environment: Environment,
     private readonly responder: Responder,
-    private readonly masks: readonly Guard[],
+    masks: readonly Guard[],
     private readonly row: Float64Array,
     streams: RandomStreams,
-    private readonly report: (event: NoArmEvent) => void,
+    report: (event: NoArmEvent) => void,
   ) {
     const arms = layout.arms.length;
     const features = new Float64Array(layout.features);
@@ -86,19 +87,19 @@ export class Bandit implements Source {
     this.feedback = { step: 0, arm: 0, segment: 0, features, count: 1, sum: 0, sumOfSquares: 0, own: true, server: 0 };
     this.outcome = new Outcome(layout.accounts.metrics.length);
     this.gate = new Gate(environment, masks, allowed, safeArmOf(params, layout.arms));
+    this.chooser = new Chooser(this.gate, responder, masks, layout.arms, report);
     this.ledger = new Ledger(layout.accounts, row);
     this.traffic = new Traffic(params, streams.named('traffic'));
     this.arrivals = arrivalsFor(params, layout, streams);
     this.visitors = layout.segments.length > 1 ? streams.named('segments') : undefined;
     this.truth = layout.metrics.length;
-    const parts = [environment.state, this.pending, this.arrivals?.state ?? {}];
+    const parts = [environment.state, this.chooser.state, this.pending, this.arrivals?.state ?? {}];
     this.state = {
       served: new Float64Array(arms),
       impressions: 0,
       guardrailRegret: 0,
       fallbackReward: 0,
       attainable: 0,
-      stuck: false,
       parts,
     };
   }
@@ -143,19 +144,12 @@ export class Bandit implements Source {
 
   /** Serves `outcome.count` like visitors, and notes in `feedback` who served what. */
   private serve(quantile: number): void {
-    const { environment, request, outcome, responder, masks, state, row, truth, feedback } = this;
+    const { environment, request, outcome, chooser, state, row, truth, feedback } = this;
     const { count } = outcome;
     environment.arrive?.(request, quantile);
     if (this.visitors !== undefined) request.pending = this.pending[request.segment];
-    const stuck = !this.gate.admit(request.segment);
-    const server = responder.nextServer();
-    const arm = responder.choose(server, request);
-    if (request.allowed[arm] !== 1)
-      throw new RangeError(`The policy chose ${arm}, which is not an allowed arm’s index.`);
-    if (stuck && !state.stuck)
-      this.report({ kind: 'no-arm-permitted', step: request.step, arm: this.layout.arms[arm] });
-    state.stuck = stuck;
-    for (let g = 0; g < masks.length; g++) masks[g].charge(arm, count);
+    const arm = chooser.choose(request, count);
+    const { server } = chooser;
     environment.serve(arm, request, outcome);
     if (count === 1) outcome.sumOfSquares = outcome.reward * outcome.reward;
 

@@ -8,7 +8,7 @@ export class Monitor {
   /** The first alarm of this step. */
   private alarm: AlarmEvent | undefined = undefined;
   /** Where a row's evidence columns start. The guardrails' follow them. */
-  private readonly firstSlot: number;
+  readonly firstSlot: number;
 
   constructor(
     readonly watchers: readonly Watcher[],

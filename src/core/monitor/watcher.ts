@@ -80,18 +80,12 @@ export function contextOf(
 /** How each series' detector begins. It is the same in every replicate, so one copy serves them all. */
 const freshStates = new WeakMap<DetectorSpec, State[]>();
 
-class Series {
-  readonly first: number;
-
-  constructor(
-    readonly detector: Detector,
-    readonly columns: readonly number[],
-    readonly exposure: number,
-    readonly levels: Float64Array,
-    readonly fresh: State,
-  ) {
-    this.first = columns[0];
-  }
+interface Series {
+  detector: Detector;
+  columns: readonly number[];
+  exposure: number;
+  levels: Float64Array;
+  fresh: State;
 }
 
 /** One detector at work on all of its series: it skips missing values, and applies patience and the threshold. */
@@ -124,7 +118,7 @@ export class Watcher {
       const exposure = context.weighted ? exposureOf(columns, watched[0]) : -1;
       const detector = definition.create(spec, context);
       fresh[index] ??= copyState(detector.state);
-      return new Series(detector, watched, exposure, new Float64Array(spec.patience), fresh[index]);
+      return { detector, columns: watched, exposure, levels: new Float64Array(spec.patience), fresh: fresh[index] };
     });
     this.sample = new Sample(this.series[0].columns.length);
     this.state = { skipped: 0, parts: this.series.flatMap(({ detector, levels }) => [detector.state, levels]) };
@@ -139,7 +133,8 @@ export class Watcher {
     sample.slip = slip;
     for (let s = 0; s < all.length; s++) {
       const series = all[s];
-      const { detector, exposure, first: column } = series;
+      const { detector, exposure } = series;
+      const column = series.columns[0];
       for (let step = first, row = 0; step < first + count; step++, row += width) {
         const value = multivariate ? this.gather(series, rows, row) : rows[row + column];
         if (Number.isNaN(value)) {
